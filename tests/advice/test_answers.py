@@ -1,6 +1,7 @@
 """What `pick` says beside its winner, and its answer for an update."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -84,6 +85,15 @@ def test_an_update_is_the_hash_of_its_blocks_and_one_verification(pick):
     assert "SUIT can use this scheme, but RIOT's implementation verifies only ed25519" in output
     limited = pick([STRONG, *HASHES], "--operation update --size 200KB --max-time 100ms", 1)
     assert "too slow (124 ms)" in limited
+
+
+@pytest.mark.parametrize("build", [{"variant": "O3"}, {"compiler": "clang-14.0.6"}])
+def test_an_update_is_built_by_one_compiler_at_one_level(pick, build):
+    update = "--operation update --size 200KB"
+    faster = row("sha256", "wolfcrypt", 17, operation="hash", message_bytes=1024, **build)
+    assert ": 124 ms" in pick([STRONG, *HASHES, faster], update)
+    assert "no SHA-256 was measured that can be built" in pick([STRONG, faster], update, 1)
+    assert ": 63.2 ms" in pick([replace(STRONG, **build), *HASHES, faster], update)
 
 
 def test_an_images_size_leads_to_update(pick):

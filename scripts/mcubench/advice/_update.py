@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from mcubench.advice.choices import Choice, gather
 from mcubench.advice.question import Question
 from mcubench.advice.selection import select
+from mcubench.catalogue._programs import family_of
+from mcubench.catalogue.applications import OPTIMISATION_LEVELS
 from mcubench.errors import UsageError
 from mcubench.query import keys
 from mcubench.query.facts import application_of
@@ -13,6 +15,7 @@ from mcubench.records.record import Record
 
 UPDATE = "update"
 HASH = "sha256"
+_NO_HASH = "no SHA-256 was measured that can be built with it"
 
 # The profiles of draft-ietf-suit-mti-02, and what RIOT 2026.07's sys/suit verifies.
 SUIT = {"ed25519": "yes, and RIOT's", "secp256r1": "yes", "lms": "yes"}
@@ -85,8 +88,14 @@ def _hashing_us(record: Record, records: Sequence[Record], size: int) -> float:
     return longer + (longer - shorter) / (many - few) * (_blocks(size) - many)
 
 
+def _toolchain(record: Record) -> tuple[str, set[str]]:
+    return family_of(record.compiler), set(record.variant.split("+")) & set(OPTIMISATION_LEVELS)
+
+
 def _can_be_linked(one: Record, other: Record) -> bool:
-    """An image holds one build of a library."""
+    """An image has one compiler, one optimisation level and one build of a library."""
+    if _toolchain(one) != _toolchain(other):
+        return False
     if one.app == other.app:
         return (one.variant, one.firmware) == (other.variant, other.firmware)
     archives = [
@@ -111,5 +120,5 @@ def updates(question: Question, records: Sequence[Record]) -> list[Choice]:
         found += [
             Update(one.record, one.sized, one.algorithm, hashing=it, hashing_us=times[id(it)])
             for it in unbeaten
-        ] or [replace(one, missing=one.missing or "no SHA-256 that suits it was measured")]
+        ] or [replace(one, missing=one.missing or _NO_HASH)]
     return found

@@ -4,12 +4,11 @@ from mcubench import paths
 from mcubench.advice.choices import Choice
 from mcubench.catalogue._firmwares import main_firmware
 from mcubench.catalogue._programs import CLANG, RIOT_TOOLCHAINS, family_of
-from mcubench.catalogue.applications import Application
+from mcubench.catalogue.applications import _CONSOLE_STACK_BYTES, Application
 from mcubench.query.facts import application_of
 from mcubench.records.record import Record
 
 _REGISTRY = "USEPKG += registry"
-_CONSOLE_STACK_BYTES = 1024
 
 
 def _own_lines(application: Application) -> list[str]:

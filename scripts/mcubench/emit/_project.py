@@ -10,7 +10,7 @@ from pathlib import Path
 from mcubench import paths
 from mcubench.build._own_sources import matching
 from mcubench.catalogue._programs import CLANG, RIOT_TOOLCHAINS, family_of
-from mcubench.catalogue.applications import Application
+from mcubench.catalogue.applications import _CONSOLE_STACK_BYTES, Application
 from mcubench.catalogue.boards import Board, all_boards
 from mcubench.emit._example import TEMPLATES, example_header
 from mcubench.emit._glue import Description, describe, glue, without_suite
@@ -21,7 +21,6 @@ from mcubench.processes import run_program
 from mcubench.query.facts import application_of
 from mcubench.records.record import Record
 
-_CONSOLE_STACK_BYTES = 1024
 _SEED = "    glue_random(seed, sizeof(seed));"
 _KNOWN_SEED = """\
     /* For the example only: a real key comes from a secret seed. */
