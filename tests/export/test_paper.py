@@ -1,6 +1,7 @@
 """`export --layout paper`."""
 
 import json
+import re
 import shutil
 import subprocess
 
@@ -58,6 +59,28 @@ def test_columns_and_variants_are_chosen(paper):
     assert list(line.values()) == ["ed25519", "monocypher 1 O3", "27.8 µs", "900"]
     assert "cycles" in paper("--columns", "cycels", status=2)
     assert "--layout paper" in run_command("export", "--columns", "time", status=2)
+
+
+def test_the_libraries_share_a_compiler_that_only_the_caption_names(tmp_path):
+    rival = timed("verify", 100, library=MARKUP, algorithm="secp256r1", compiler="clang-14.0.6")
+    path = csv_file(tmp_path / "results.csv", [*ROWS, rival])
+    options = ("--layout", "paper", "--source", "virtual", "--format", "json")
+    table = json.loads(run_command("export", path, *options))
+    assert table["rows"][1]["verify 32 B"] == "4,000"
+    assert "Built with gcc-12.2.1," in table["caption"]
+    assert "gcc" not in json.dumps(table["rows"])
+
+
+def test_each_kind_has_a_tabular_with_its_own_operations(tmp_path):
+    hashing = timed("hash", 500, algorithm="sha512", message_bytes=1024)
+    path = csv_file(tmp_path / "results.csv", [*ROWS, hashing])
+    options = ("--layout", "paper", "--source", "virtual", "--format", "latex")
+    assert re.findall(
+        r"(?m)^algorithm & library & (.*) & flash", run_command("export", path, *options)
+    ) == [
+        "keygen & sign 32 B & verify 32 B",
+        "hash 1,024 B",
+    ]
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex (texlive-latex-base)")

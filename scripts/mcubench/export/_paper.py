@@ -1,7 +1,8 @@
 """A table for a paper: a row for each implementation, and a column for each operation."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mcubench.catalogue._names import find_name
 from mcubench.catalogue.algorithms import all_kinds
@@ -67,6 +68,16 @@ class Paper:
     """Its title is the caption."""
     names: int
     """How many columns come before the figures."""
+    kinds: Sequence[str]
+    """Of each row's algorithm."""
+
+    @property
+    def by_kind(self) -> list[TextTable]:
+        """Kinds share few operations, so one table of them all is mostly empty."""
+        rows: dict[str, list[Sequence[str]]] = {}
+        for kind, row in zip(self.kinds, self.table.rows, strict=True):
+            rows.setdefault(kind, []).append(row)
+        return [replace(self.table, rows=same).without_empty_columns() for same in rows.values()]
 
 
 def _figure(row: Record | None, measure: str) -> str:
@@ -94,16 +105,25 @@ def _chosen(records: _Rows, has_sizes: bool, has_operations: bool) -> list[Recor
     return builds.best_rows(rows)
 
 
+def _library(row: Record) -> str:
+    """The compiler is in the caption, or has a column."""
+    return units.library_name(replace(row, contested=()))
+
+
 def _implementation(row: Record) -> tuple[str, ...]:
-    return row.algorithm, units.library_name(row), *(of(row) for of in _SETUP.values()), row.unit
+    return row.algorithm, _library(row), *(of(row) for of in _SETUP.values()), row.unit
 
 
 def _best_builds(lines: Sequence[_Rows]) -> list[_Rows]:
-    """Of each library, the build with the most operations, and then the fastest in the main one."""
+    """Of each library, the build with the most operations, and then the fastest in the main one.
+
+    The libraries share a compiler where they can, so that the table compares only them.
+    """
+    uses = Counter(rows[0].compiler for rows in lines)
 
     def cost(rows: _Rows) -> tuple[object, ...]:
         last = max(rows, key=lambda row: (_is_headline(row), _step_order(row)))
-        return rows[0].source == PUBLISHED, -len(rows), last.time_us
+        return rows[0].source == PUBLISHED, -len(rows), -uses[last.compiler], last.time_us
 
     rivals: dict[object, list[_Rows]] = {}
     for rows in lines:
@@ -139,7 +159,7 @@ def _caption(results: Results, rows: _Rows, columns: Sequence[str], is_best: boo
         yield f"Built with {' and '.join(setup['compiler'])}, at -Os unless the name says O2 or O3."
     yield f"Firmware: {', '.join(setup['firmware'])}."
     if is_best:
-        yield "Each library in its fastest measured build."
+        yield "Each library in its fastest measured variant."
     if {"flash", "ram", "stack", "heap"} & set(columns):
         yield "Memory is in bytes: what the library adds, for the most demanding operation shown."
     if "ram" in columns:
@@ -165,7 +185,7 @@ def paper(results: Results, records: _Rows, columns: Sequence[str], named: Seque
 
     def cells(rows: _Rows) -> dict[str, str]:
         by_step = {units.step(row): row for row in rows}
-        found = {"algorithm": rows[0].algorithm, "library": units.library_name(rows[0])}
+        found = {"algorithm": rows[0].algorithm, "library": _library(rows[0])}
         found |= {name: _SETUP[name](rows[0]) for name in differing}
         for name in columns:
             if name in _FACTS:
@@ -176,4 +196,5 @@ def paper(results: Results, records: _Rows, columns: Sequence[str], named: Seque
         return found
 
     caption = " ".join(_caption(results, shown, columns, is_best))
-    return Paper(TextTable.of(map(cells, lines), caption), 2 + len(differing))
+    kinds = [it.kind.name if (it := algorithm_of(rows[0])) else "" for rows in lines]
+    return Paper(TextTable.of(map(cells, lines), caption), 2 + len(differing), kinds)

@@ -28,20 +28,26 @@ def _latex_cell(cell: str) -> str:
     return r"\begin{tabular}[t]{@{}r@{}}" + lines + r"\end{tabular}"
 
 
-def _as_latex(paper: Paper) -> str:
-    """A float that shrinks to the text's width if it must."""
-    table = paper.table
-    alignment = "l" * paper.names + "r" * (len(table.header) - paper.names)
+def _tabular(table: TextTable, names: int) -> str:
+    """It shrinks to the text's width if it must."""
+    alignment = "l" * names + "r" * (len(table.header) - names)
     body = (" & ".join(map(_latex_cell, row)) + r" \\" for row in table.rows)
+    lines = [
+        r"\par\medskip\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{{alignment}}}",
+        *(r"\hline", latex._line(table.header), r"\hline", *body, r"\hline"),
+        r"\end{tabular}}",
+    ]
+    return "\n".join(lines)
+
+
+def _as_latex(paper: Paper) -> str:
     lines = [
         r"% Needs \usepackage{graphicx}",
         r"\begin{table*}",
         r"\centering\small\setlength{\tabcolsep}{3pt}",
-        rf"\caption{{{latex._escape(table.title)}}}\smallskip",
-        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-        rf"\begin{{tabular}}{{{alignment}}}",
-        *(r"\hline", latex._line(table.header), r"\hline", *body, r"\hline"),
-        r"\end{tabular}}",
+        rf"\caption{{{latex._escape(paper.table.title)}}}",
+        *(_tabular(table, paper.names) for table in paper.by_kind),
         r"\end{table*}",
     ]
     return "\n".join(lines) + "\n"
