@@ -1,11 +1,16 @@
 """What `pick` says beside its winner, and its answer for an update."""
 
 import re
+import shlex
 from dataclasses import replace
 from functools import partial
 
 import pytest
 
+from mcubench.advice.choices import gather
+from mcubench.advice.doubts import doubts
+from mcubench.advice.question import Question
+from mcubench.advice.selection import select
 from support.command import run_command
 from support.rows import csv_file
 from support.rows import row as made_up
@@ -58,6 +63,35 @@ def test_a_smaller_build_is_shown_beside_a_slightly_faster_one(pick):
     assert "Smaller" not in pick([STRONG, row("ed25519", time_us=30_000, flash_bytes=18_000)])
 
 
+def test_a_long_answer_keeps_the_ends_of_the_trade_off_and_names_the_rest(pick):
+    unbeaten = [
+        row("ed25519", f"lib{at:02}", 1000 * at, flash_bytes=30_000 - 1000 * at)
+        for at in range(1, 21)
+    ]
+    slow = [row("ed25519", f"slow{at}", 500_000 + at) for at in range(9)]
+    short = pick([*unbeaten, *slow], "--max-time 100ms")
+    assert re.findall(r"(?m)^ed25519 +lib(\d+)", short) == [*(f"0{at}" for at in range(1, 8)), "20"]
+    assert "--all lists 12 more" in short
+    assert short.count("too slow (500 ms)") == 6
+    assert "  too slow: slow6, slow7, slow8" in short
+    whole = pick([*unbeaten, *slow], "--max-time 100ms --all")
+    assert len(re.findall(r"(?m)^ed25519 ", whole)) == 29
+
+
+def test_a_narrow_terminal_keeps_a_choices_figures_on_its_line(pick, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "70")
+    output = pick([STRONG])
+    assert re.search(r"(?m)^1 +secp256r1 +micro-ecc.* 60.0 ms +9,000 ", output)
+    assert re.search(r"(?m)^1 +64 +128 +BSD-2-Clause +virtual", output)
+
+
+def test_a_librarys_variants_near_the_limit_share_one_warning():
+    question = Question(BOARD, "verify", max_time_us=59_000)
+    choices, _ = gather(question, [STRONG, replace(STRONG, variant="O2")])
+    (warning,) = doubts(question, select(question, choices), 0.1)
+    assert "may meet it" in warning
+
+
 def test_too_slow_is_told_from_never_measured(pick):
     assert "Nothing that was measured meets" in pick([STRONG], "--max-time 1ms", status=1)
     unknown = pick([STRONG], "--post-quantum", status=1)
@@ -104,7 +138,10 @@ def test_an_images_size_leads_to_update(pick):
 def test_a_choice_with_secrets_has_its_leak_verdict(tmp_path, without_riot):
     what = ("--board", "nucleo-f446re", "--algorithm", "aes-128-cbc")
     question = ("pick", *what, "--operation", "encrypt", "--results", tmp_path)
-    run_command("run", *what, "--app", "mbedtls", "--sizes", "16", "--out", tmp_path)
-    assert "Timing leaks: not examined." in run_command(*question)
-    run_command("leak", *what, "--app", "mbedtls", "--out", tmp_path)
+    run_command(
+        "run", *what, "--app", "mbedtls", "--variant", "O2", "--sizes", "16", "--out", tmp_path
+    )
+    output = run_command(*question)
+    assert "Timing leaks: not examined." in output
+    run_command(*shlex.split(re.search(r"mcubench (leak .*)", output)[1]))
     assert "Timing leaks: varies with the secret." in run_command(*question)

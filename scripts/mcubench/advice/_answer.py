@@ -1,6 +1,6 @@
 """The recommendation, and what stands beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from mcubench.advice.choices import Choice
@@ -8,6 +8,7 @@ from mcubench.advice.question import Question
 from mcubench.advice.selection import PREFERENCES, Ranking, _costs, select
 
 SECURITY_BITS = 128
+_SHORT_LIST = 8
 _NEARLY_AS_FAST = 1.1
 _NOTABLE_BYTES = 1024
 
@@ -32,6 +33,37 @@ class Answer:
             and choice.flash_bytes + _NOTABLE_BYTES <= (winner.flash_bytes or 0)
         ]
         return min(near, key=lambda choice: choice.flash_bytes or 0, default=None)
+
+    @property
+    def short_list(self) -> list[Choice]:
+        """The winner, the ends of each trade-off, and then further algorithms and libraries."""
+        best = self.ranking.best
+        ends = [
+            best[0],
+            self.smaller,
+            *(_least(best, place) for place in range(len(PREFERENCES))),
+            next((it for it in best if it.algorithm.post_quantum), None),
+            next((it for it in best if not it.algorithm.post_quantum), None),
+        ]
+        libraries = _firsts(best, lambda it: (it.algorithm.name, it.record.library))
+        wanted = dict.fromkeys(id(it) for it in (*ends, *one_of_each(best), *libraries) if it)
+        kept = list(wanted)[:_SHORT_LIST]
+        return [choice for choice in best if id(choice) in kept]
+
+
+def _least(choices: Sequence[Choice], place: int) -> Choice:
+    return min(choices, key=lambda choice: _costs(choice)[place])
+
+
+def _firsts(choices: Sequence[Choice], key: Callable[[Choice], object]) -> list[Choice]:
+    first: dict[object, Choice] = {}
+    for choice in choices:
+        first.setdefault(key(choice), choice)
+    return list(first.values())
+
+
+def one_of_each(choices: Sequence[Choice]) -> list[Choice]:
+    return _firsts(choices, lambda choice: choice.algorithm.name)
 
 
 def with_usual_security(question: Question) -> Question:

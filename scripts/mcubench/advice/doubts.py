@@ -21,6 +21,7 @@ def _about_the_model(limit_us: float, selection: Ranking, error: float | None) -
         for choice, reasons in selection.excluded
         if [reason.name for reason in reasons] == [TOO_SLOW]
     ]
+    warned = set()
     for choice in (*selection.best, *only_slow):
         if choice.record.source != VIRTUAL:
             continue
@@ -30,7 +31,9 @@ def _about_the_model(limit_us: float, selection: Ranking, error: float | None) -
                 "either side of the time limit. Measure on the board."
             )
             return
-        if _could_cross(choice, limit_us, error):
+        case = choice.record.app, choice.record.algorithm, choice in only_slow
+        if case not in warned and _could_cross(choice, limit_us, error):
+            warned.add(case)
             yield (
                 f"{choice._name} takes {units.duration(choice.time_us)}: the "
                 f"limit of {units.duration(limit_us)} is within a virtual board's error "

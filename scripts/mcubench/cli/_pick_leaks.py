@@ -1,11 +1,14 @@
 """The leak verdict that belongs to a choice."""
 
 import csv
+import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from mcubench.catalogue._programs import family_of
+from mcubench.catalogue._programs import CLANG, family_of
+from mcubench.catalogue.applications import all_applications
+from mcubench.catalogue.boards import all_boards
 from mcubench.leak.store import read_verdicts
 from mcubench.leak.verdict import Verdict
 from mcubench.query import load
@@ -52,3 +55,26 @@ def leak_wording(record: Record, verdicts: Sequence[Verdict]) -> str:
     others = (f"{NOT_EXAMINED} (as {it.variant}: {it.wording})" for it in same)
     exact = (verdict.wording for verdict in same if verdict.variant == record.variant)
     return next(exact, None) or next(others, NOT_EXAMINED)
+
+
+def leak_command(record: Record, path: Path | None) -> str:
+    """What traces this very build, and stores its verdict where `pick` looks, if anything does."""
+    board, application = all_boards().get(record.board), all_applications().get(record.app)
+    if not (board and board.has_virtual and board.arch == "arm") or (path and path.is_file()):
+        return ""
+    if not application or record.variant not in application.variants:
+        return ""
+    if application.algorithms[record.algorithm].kind.name == "rsa":
+        return ""
+    options = {
+        "--board": record.board,
+        "--app": record.app,
+        "--algorithm": record.algorithm,
+        "--variant": record.variant,
+        "--firmware": record.firmware,
+        "--compiler": CLANG if family_of(record.compiler) == CLANG else "",
+        "--out": str(path or ""),
+    }
+    return shlex.join(
+        ["mcubench", "leak", *(word for it in options.items() if it[1] for word in it)]
+    )

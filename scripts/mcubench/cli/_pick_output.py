@@ -1,27 +1,25 @@
-"""What `pick` prints."""
+"""The recommendation, and the choices that stand beside it."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import click
 
 from mcubench import paths
-from mcubench.advice._answer import SECURITY_BITS, Answer
+from mcubench.advice._answer import SECURITY_BITS, Answer, one_of_each
 from mcubench.advice._update import SUIT, Update
 from mcubench.advice.choices import Choice
-from mcubench.advice.selection import Ranking
 from mcubench.catalogue.boards import all_boards
 from mcubench.catalogue.tables import Table
 from mcubench.present import units
 from mcubench.present.table import TextTable
-from mcubench.present.terminal import print_table
+from mcubench.present.terminal import _fits, print_table
 from mcubench.records.record import Record
 
 Leaks = Callable[[Record], str]
-_NAMES_SHOWN = 6
+_FIRST_HALF = ("algorithm", "library", "SHA-256", "time", "flash", "RAM")
 
 
-def _origin(choice: Choice) -> str:
+def origin(choice: Choice) -> str:
     record, sized = choice.record, choice.sized
     origin = " + ".join(dict.fromkeys(map(units.origin, choice._rows)))
     if sized is record:
@@ -46,26 +44,30 @@ def _row(choice: Choice, leaks: Leaks) -> dict[str, str]:
         "licence": " + ".join(
             dict.fromkeys([choice.licence, *([update.hashing.licence] if update else [])])
         ),
-        "source": _origin(choice),
+        "source": origin(choice),
     }
 
 
-def _ends(choices: Sequence[Choice]) -> list[Choice]:
-    """Of each library and algorithm, the first and the smallest."""
-    groups: dict[object, list[Choice]] = defaultdict(list)
-    for choice in choices:
-        record = choice.record
-        groups[record.algorithm, record.app, record.compiler].append(choice)
-    smallest = (min(same, key=lambda it: it.flash_bytes or 0) for same in groups.values())
-    kept = {*(id(same[0]) for same in groups.values()), *map(id, smallest)}
-    return [choice for choice in choices if id(choice) in kept]
+def _half(rows: Sequence[Mapping[str, str]], is_first: bool, title: str) -> TextTable:
+    """For a narrow terminal. A number ties the two halves of a row together."""
+    halves = (
+        {"#": str(number)} | {name: row[name] for name in row if (name in _FIRST_HALF) == is_first}
+        for number, row in enumerate(rows, 1)
+    )
+    return TextTable.of(halves, title).without_empty_columns()
 
 
-def _print_choices(choices: Sequence[Choice], leaks: Leaks, title: str, is_every: bool) -> None:
-    shown = choices if is_every else _ends(choices)
-    print_table(*TextTable.of((_row(it, leaks) for it in shown), title).without_empty_columns())
-    if hidden := len(choices) - len(shown):
-        click.echo(f"Between these lie {hidden} more builds of the same libraries: see --all.")
+def _print_choices(
+    shown: Sequence[Choice], every: Sequence[Choice], leaks: Leaks, title: str
+) -> None:
+    rows = [_row(choice, leaks) for choice in shown]
+    tables = [TextTable.of(rows, title).without_empty_columns()]
+    if not _fits(tables[0]):
+        tables = [_half(rows, True, title), _half(rows, False, "More about each:")]
+    for table in tables:
+        print_table(*table)
+    if hidden := len(every) - len(shown):
+        click.echo(f"--all lists {hidden} more of these.")
 
 
 def _about_flash(choice: Choice) -> Iterator[str]:
@@ -99,7 +101,7 @@ def _about_winner(found: Answer, leaks: Leaks) -> Iterator[str]:
             yield "SUIT can use this scheme, and RIOT's implementation does."
     yield from _about_flash(winner)
     if verdict := leaks(winner.record):
-        yield f"Timing leaks: {verdict}. `mcubench leak` traces a build, and says where."
+        yield f"Timing leaks: {verdict}."
     if smaller := found.smaller:
         slower = (smaller.time_us or 0) / (winner.time_us or 1) - 1
         saved = (winner.flash_bytes or 0) - (smaller.flash_bytes or 0)
@@ -116,47 +118,8 @@ def print_answer(found: Answer, work: str, every_variant: bool, leaks: Leaks) ->
     for line in _about_winner(found, leaks):
         click.echo(line)
     title = "Within the limits, and beaten by nothing. Sizes in bytes, security in bits:"
-    _print_choices(found.ranking.best, leaks, title, every_variant)
-    if found.weaker:
+    best, weaker = found.ranking.best, found.weaker
+    _print_choices(best if every_variant else found.short_list, best, leaks, title)
+    if weaker:
         title = f"Ahead of it, but below {SECURITY_BITS}-bit security. --min-security admits them:"
-        _print_choices(found.weaker, leaks, title, every_variant)
-
-
-def print_others(selection: Ranking, shown: Sequence[Choice], every_variant: bool) -> None:
-    others = [(one, f"beaten by {by._name}") for one, by in selection.beaten]
-    # The nearest misses first, so that a library is shown by its best variant.
-    nearest = sorted(selection.excluded, key=lambda item: (bool(item[0].missing), len(item[1])))
-    others += [(choice, ", ".join(map(str, reasons))) for choice, reasons in nearest]
-    # An update has a choice for each hash, and its verifier is listed once.
-    seen = {id(choice.record) for choice in shown}
-    groups: dict[object, list[tuple[Choice, str]]] = defaultdict(list)
-    for choice, why in others:
-        if id(record := choice.record) not in seen:
-            seen.add(id(record))
-            build = record.app, *(getattr(record, column) for column in record.contested)
-            groups[record.algorithm, build, every_variant and record.variant].append((choice, why))
-    rows = [
-        [
-            choice.record.algorithm,
-            units.library_name(choice.record) + (f" (+{len(rest)})" if rest else ""),
-            why,
-            _origin(choice),
-        ]
-        for (choice, why), *rest in groups.values()
-    ]
-    if rows:
-        has_more = any(len(group) > 1 for group in groups.values())
-        hint = " (+N more variants: --all shows them)" if has_more else ""
-        print_table(f"Fell out{hint}:", ("algorithm", "library", "why", "source"), rows)
-
-
-def unmeasured_line(missing: Mapping[str, Sequence[str]], board: str, has_tried: bool) -> str:
-    names = [
-        f"{app.removeprefix('pkg_')} ({first}{f' and {len(rest)} more' if rest else ''})"
-        for app, (first, *rest) in missing.items()
-    ]
-    more = ", ..." if names[_NAMES_SHOWN:] else "."
-    advice = ""
-    if all_boards()[board].has_virtual and not has_tried:
-        advice = " --measure runs them on the virtual board."
-    return f"Never measured here: {', '.join(names[:_NAMES_SHOWN])}{more}{advice}"
+        _print_choices(weaker if every_variant else one_of_each(weaker), weaker, leaks, title)

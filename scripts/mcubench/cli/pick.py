@@ -16,9 +16,17 @@ from mcubench.advice.doubts import doubts
 from mcubench.advice.question import Question, parse_bytes, parse_time_us
 from mcubench.advice.selection import PREFERENCES, _reasons_in_facts
 from mcubench.cli import _options as options
-from mcubench.cli._pick_leaks import handles_secrets, known_verdicts, leak_wording
-from mcubench.cli._pick_output import print_answer, print_others, unmeasured_line
+from mcubench.cli._pick_leaks import (
+    NOT_EXAMINED,
+    handles_secrets,
+    known_verdicts,
+    leak_command,
+    leak_wording,
+)
+from mcubench.cli._pick_others import print_others, unmeasured_line
+from mcubench.cli._pick_output import Leaks, print_answer
 from mcubench.errors import UsageError
+from mcubench.leak.verdict import VARIES
 from mcubench.present import units
 from mcubench.present.legend import source_lines
 from mcubench.query import load
@@ -72,6 +80,12 @@ def _choices(question: Question, records: Sequence[Record]) -> tuple[list[Choice
     return choices, f"{work} on {units.board_name(choices[0].record)}"
 
 
+def _leaks(question: Question, path: Path | None) -> Leaks:
+    if handles_secrets(question.operation):
+        return partial(leak_wording, verdicts=known_verdicts(path))
+    return lambda _: ""
+
+
 def _no_answer(question: Question, choices: Sequence[Choice], work: str, has_gaps: bool) -> str:
     if not has_gaps:
         return f"Nothing meets the limits for {work}."
@@ -120,7 +134,7 @@ def _no_answer(question: Question, choices: Sequence[Choice], work: str, has_gap
 )
 @options.clock.one("Another clock.")
 @options.board_config
-@click.option("--all", "every_variant", is_flag=True, help="List every variant that fell out.")
+@click.option("--all", "every_variant", is_flag=True, help="List every choice and variant.")
 @click.option(
     "--results",
     "path",
@@ -159,15 +173,12 @@ def command(
         for app, names in it.items()
     }
 
+    leaks = _leaks(question, path)
     if not selection.best:
         click.secho(_no_answer(question, choices, work, bool(gaps)), bold=True)
-    elif handles_secrets(question.operation):
-        print_answer(
-            found, work, every_variant, partial(leak_wording, verdicts=known_verdicts(path))
-        )
     else:
-        print_answer(found, work, every_variant, lambda _: "")
-    print_others(selection, [*selection.best, *found.weaker], every_variant)
+        print_answer(found, work, every_variant, leaks)
+    print_others(selection, found.weaker, every_variant)
 
     click.echo(f"\nFigures from {name}.")
     shown = [record for choice in choices for record in (*choice._rows, choice.sized)]
@@ -179,6 +190,9 @@ def command(
         click.echo(f"Warning: {doubt}")
     if not selection.best:
         raise SystemExit(1)
+    winner = selection.best[0].record
+    if leaks(winner).startswith((NOT_EXAMINED, VARIES)) and (tracing := leak_command(winner, path)):
+        click.echo(f"To trace this build for timing leaks:\n    {tracing}")
     if folder:
         from mcubench.cli._pick_actions import emit
 

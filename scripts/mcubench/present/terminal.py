@@ -44,10 +44,17 @@ def _column_groups(widths: Sequence[int], repeated: int, room: int) -> Iterator[
     yield group
 
 
+def _widths(table: TextTable) -> list[int]:
+    return [max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
+
+
+def _fits(table: TextTable) -> bool:
+    return sum(width + _GAP for width in _widths(table)) - _GAP <= console().width
+
+
 def _print_in_parts(table: TextTable, repeated: int) -> None:
     """Columns beyond the terminal's width go below, after the first `repeated` ones again."""
-    widths = [max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
-    for number, group in enumerate(_column_groups(widths, repeated, console().width)):
+    for number, group in enumerate(_column_groups(_widths(table), repeated, console().width)):
         print_table(
             f"{table.title}, continued" if number else table.title,
             [table.header[at] for at in group],
