@@ -18,6 +18,10 @@ ifneq (,$(findstring software,$(VARIANT)))
   USEMODULE += $(addsuffix _custom_backend,$(PSA_MODULES)) $(subst :,_backend_,$(PSA_CHOSEN))
 endif
 
+# Seeding at start would link the generator and its SHA-256 into the empty image too, and so leave
+# them out of the flash figures.
+DISABLE_MODULE += auto_init_random
+
 CFLAGS += -DCONFIG_PSA_ASYMMETRIC_KEYPAIR_COUNT=1 -DCONFIG_PSA_SINGLE_KEY_COUNT=1
 
 include ../bench/bench.mk

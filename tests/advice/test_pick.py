@@ -197,6 +197,12 @@ def test_the_makefile_lines_give_the_variant_and_the_stack():
         assert line in output
 
 
+def test_the_makefile_lines_leave_the_generator_seeded():
+    output = lines_for(row("sha256", "riot-psa", operation="hash", app="psa_crypto"))
+    assert "psa_crypto" in output
+    assert "auto_init_random" not in output
+
+
 def test_no_choice_exits_with_1(pick):
     assert "too slow (15.0 ms)" in pick("--max-time", "1us", status=1)
 

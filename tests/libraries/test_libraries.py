@@ -169,3 +169,10 @@ def test_psa_names_its_back_ends(variant):
     assert rows["verify"].library_version.endswith("+microecc+riot")
     key = ecdsa.VerifyingKey.from_string(proof["public_key"], ecdsa.NIST256p, hashlib.sha256)
     assert key.verify(proof["signature"], proof["message"])
+
+
+@needs_riot
+def test_psa_counts_the_hash_that_its_generator_shares():
+    through_psa, _ = run("psa_crypto", "sha256", "riot")
+    direct, _ = run("unkeyed_hash", "sha256", "riot")
+    assert through_psa["hash"].flash_bytes > direct["hash"].flash_bytes

@@ -1,5 +1,7 @@
 """The lines that give a choice's build in the user's own RIOT application."""
 
+import re
+
 from mcubench import paths
 from mcubench.advice.choices import Choice
 from mcubench.catalogue._firmwares import main_firmware
@@ -9,14 +11,13 @@ from mcubench.query.facts import application_of
 from mcubench.records.record import Record
 
 _REGISTRY = "USEPKG += registry"
+# Comments, and what replaces a random generator or leaves it unseeded.
+_FOR_BENCHMARKS = re.compile("^#|--wrap|auto_init_random")
 
 
 def _own_lines(application: Application) -> list[str]:
     before = application._makefile_head().replace("$(CURDIR)", str(application.folder))
-    # A wrapped function is one that the benchmark replaces, such as a random generator.
-    return [
-        line for line in before.splitlines() if line and line[0] != "#" and "--wrap" not in line
-    ]
+    return [line for line in before.splitlines() if line and not _FOR_BENCHMARKS.search(line)]
 
 
 def _library_lines(application: Application, record: Record) -> list[str]:
