@@ -24,6 +24,14 @@ def test_a_loop_to_the_first_instruction_is_not_a_call(image):
     assert (found["calls"], found["instructions"]) == (1, 3 * 100 + 1)
 
 
+def test_a_direct_call_is_not_held_to_a_small_stack_for_interrupts():
+    source = """
+        int deep(int at) { volatile char room[2000]; room[at] = 1; return room[at]; }
+        int main(void) { return 0; }"""
+    found = row(of_source(source, ram_bytes=512), "", "--call", "deep", "--arg", 0)
+    assert found["stack_bytes"] >= 2000
+
+
 def test_a_tail_call_is_a_call_and_part_of_its_caller(image):
     found = rows(image, "jumps_to_inner inner")
     outer, inner = found.values()

@@ -108,7 +108,7 @@ class ForeignBoard(VirtualBoard):
         cpu, symbols = self._cpu, self._image.symbols
         in_registers = 4 if self._board.arch == "arm" else 8
         stacked = [value & WORD for value in arguments[in_registers:]]
-        stack = self._program.stack_top - 4 * len(stacked) & ~15
+        stack = self._program.roomiest_stack_top - 4 * len(stacked) & ~15
         cpu.uc.mem_write(stack, struct.pack(f"<{len(stacked)}I", *stacked))
         for number, value in enumerate(arguments[:in_registers]):
             cpu.uc.reg_write(cpu.ARGUMENT + number, value & WORD)

@@ -43,6 +43,16 @@ class Program:
         return (named if holds(ram, named) else last) + 7 & ~7
 
     @property
+    def roomiest_stack_top(self) -> int:
+        """The first stack may be a small one for interrupts, below the data, as RIOT's is."""
+        ram = self.board.ram
+        ends = [s.address + s.size_bytes for s in self.sections if holds(ram, s.address)]
+        below = max((end for end in ends if end < self.stack_top), default=ram.base)
+        top = ram.base + ram.size_bytes
+        has_more = top - max([self.stack_top, *ends]) > self.stack_top - below
+        return top if has_more and holds(ram, self.stack_top - 1) else self.stack_top
+
+    @property
     def is_alias_at_zero(self) -> bool:
         return has_alias_at_zero(self.board)
 
