@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -119,6 +120,21 @@ def test_secrets_come_only_from_a_hardware_generator(
     text = own_text(emit(tmp_path, measured(app, algorithm, operation))[0])
     assert ("FEATURES_REQUIRED += periph_hwrng" in text) == needs_hardware
     assert not re.search("random_init|--wrap", text)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "operation"),
+    [("sha256", "hash"), ("aes-128-gcm", "encrypt"), ("secp256r1", "verify")],
+)
+def test_it_keeps_what_riot_calls_at_start(tmp_path, algorithm, operation):
+    chosen = measured("pkg_mbedtls", algorithm, operation, firmware="riot", board="nucleo-f401re")
+    folder, _ = emit(tmp_path, replace(chosen, clock_mhz=84.0))
+    assert "void auto_init_mbedtls(void)" in (folder / "glue.c").read_text()
+
+
+def test_psa_gets_a_seeded_generator(tmp_path):
+    chosen = measured("psa_crypto", "sha256", "hash", firmware="riot")
+    assert "auto_init_random" not in own_text(emit(tmp_path, chosen)[0])
 
 
 def test_a_folder_with_files_is_left_alone(tmp_path):

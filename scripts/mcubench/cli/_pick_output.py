@@ -70,6 +70,13 @@ def _print_choices(
         click.echo(f"--all lists {hidden} more of these.")
 
 
+def _example_bytes(choice: Choice) -> int:
+    """The key and the signature that an emitted verifier holds."""
+    if not choice.record.operation.startswith("verify"):
+        return 0
+    return (choice.algorithm.public_key_bytes or 0) + (choice.signature_bytes or 0)
+
+
 def _about_flash(choice: Choice) -> Iterator[str]:
     if choice.flash_bytes is None:
         return
@@ -77,7 +84,7 @@ def _about_flash(choice: Choice) -> Iterator[str]:
     systems = Table.read(paths.DATA / "emit" / "facts.toml").table("system_flash")
     text = f"It adds {choice.flash_bytes:,} B of flash, and --max-flash limits only that."
     if board and (system := systems.optional(board.arch, int)):
-        whole = (choice.flash_bytes + system) / 1024
+        whole = (choice.flash_bytes + system + _example_bytes(choice)) / 1024
         text += f" With RIOT and its console, the whole image is about {whole:.0f} KB"
         text += f" of the board's {board.flash.size_bytes // 1024}." if board.has_virtual else "."
     yield text

@@ -93,13 +93,14 @@ def _preamble(description: Description) -> list[Item]:
 
 
 def _callbacks(description: Description, wanted: Collection[str]) -> set[str]:
-    """Functions that only the library calls: it draws its randomness through them."""
+    """Functions that only others call: RIOT at start, or the library to draw its randomness."""
     items = description.items
     public = {name for item in items if item.is_public_function for name in item.names}
     public = {name for name in public if not name.startswith("bench_")}
     called = {word for item in items for word in item.words - item.names}
     called |= {word for item in items if item.text.endswith(");") for word in item.names}
-    return public - called if _DRAWING & set(wanted) else set()
+    is_drawing = bool(_DRAWING & set(wanted))
+    return {name for name in public - called if is_drawing or name.startswith("auto_init_")}
 
 
 def _accessors(fields: Mapping[str, str], wanted: Collection[str]) -> Iterator[str]:
