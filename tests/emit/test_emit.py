@@ -51,6 +51,7 @@ def run_here(folder):
         ("pkg_liboqs", "ml-kem-512", "encaps"),
         ("pkg_wolfcrypt", "lms", "verify"),
         ("pkg_wolfcrypt", "ascon-aead128", "encrypt"),
+        ("pkg_wolfcrypt", "x25519", "shared-secret"),
         ("pkg_mbedtls", "secp256r1", "shared-secret"),
         ("pkg_monocypher-4.0.3", "eddsa-blake2b", "verify"),
         ("pkg_monocypher-4.0.3", "x25519", "keygen"),

@@ -61,8 +61,11 @@ def _used(prefix: str, text: str) -> list[str]:
     return list(dict.fromkeys(re.findall(rf"\b{prefix}_(\w+)", text)))
 
 
-def _randomness(record: Record, template: str, source: str) -> str:
+def _randomness(record: Record, template: str, source: str, support: Sequence[str]) -> str:
     draws = re.search(r'glue_random|\brng\b|"random\.h"', source)
+    # A library may blind with a generator of its own, which its support files feed.
+    if template == "shared-secret" and any("glue_random(" in text for text in support):
+        return _BLINDING
     if record.operation in ("keygen", "encaps"):
         return _TRUE
     if not draws or template in ("verify", "update", "decaps", "hash", "mac"):
@@ -155,15 +158,11 @@ def _project(records: Sequence[Record], scratch: Path) -> Project:
     for lacking in wanted:  # such as the set-up, or a nonce
         main = re.sub(rf"(?m)^ *glue_{lacking}\(.*\);\n", "", main)
 
-    randomness = _randomness(record, template, texts["glue.c"])
+    support = [it.decode() for name, it in needed.files.items() if "/" not in name]
+    randomness = _randomness(record, template, texts["glue.c"], support)
     if randomness == _NONE:
         main = main.replace(_SEED, _KNOWN_SEED)
-    own = [
-        main,
-        *texts.values(),
-        *(it.decode() for name, it in needed.files.items() if "/" not in name),
-    ]
-    if any("glue_random(" in text for text in own):
+    if any("glue_random(" in text for text in (main, *texts.values(), *support)):
         texts["glue_random.c"] = (TEMPLATES / f"random-{randomness}.c").read_text()
         declarations.append("void glue_random(void *out, size_t size);")
     if randomness == _TRUE:
