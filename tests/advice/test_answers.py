@@ -144,4 +144,4 @@ def test_a_choice_with_secrets_has_its_leak_verdict(tmp_path, without_riot):
     output = run_command(*question)
     assert "Timing leaks: not examined." in output
     run_command(*shlex.split(re.search(r"mcubench (leak .*)", output)[1]))
-    assert "Timing leaks: varies with the secret." in run_command(*question)
+    assert "Timing leaks: varies with the secret. That need not be" in run_command(*question)

@@ -10,6 +10,7 @@ from mcubench.advice._update import SUIT, Update
 from mcubench.advice.choices import Choice
 from mcubench.catalogue.boards import all_boards
 from mcubench.catalogue.tables import Table
+from mcubench.leak.verdict import VARIES
 from mcubench.present import units
 from mcubench.present.table import TextTable
 from mcubench.present.terminal import _fits, print_table
@@ -108,7 +109,8 @@ def _about_winner(found: Answer, leaks: Leaks) -> Iterator[str]:
             yield "SUIT can use this scheme, and RIOT's implementation does."
     yield from _about_flash(winner)
     if verdict := leaks(winner.record):
-        yield f"Timing leaks: {verdict}."
+        caution = " That need not be exploitable." if verdict == VARIES else ""
+        yield f"Timing leaks: {verdict}.{caution}"
     if smaller := found.smaller:
         slower = (smaller.time_us or 0) / (winner.time_us or 1) - 1
         saved = (winner.flash_bytes or 0) - (smaller.flash_bytes or 0)
