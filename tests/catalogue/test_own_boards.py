@@ -1,5 +1,7 @@
 """`--board` by chip, by file and from ./boards, and the advice for any other name."""
 
+from pathlib import Path
+
 import pytest
 
 import mcubench
@@ -7,6 +9,8 @@ from mcubench import paths
 from mcubench.catalogue import boards
 from mcubench.catalogue.boards import all_boards, find_board
 from mcubench.errors import UsageError
+from mcubench.runner._firmwares import Take
+from mcubench.runner.jobs import Selection, virtual_jobs
 from support.command import run_command
 from support.firmware import TOY
 
@@ -64,6 +68,32 @@ def test_a_file_of_ones_own(tmp_path, file, typed):
     rows = mcubench.run(boards=typed, apps=TOY, sizes=16)
     assert {(row.board, row.clock_mhz, row.status) for row in rows} == {("mine", 20, "ok")}
     assert "mine" in run_command("list")
+
+
+@pytest.mark.parametrize(
+    ("defined_in", "firmware"),
+    [("nowhere", "standalone"), ("boards", "riot"), ("RIOT/boards", "riot"), ("more", "riot")],
+)
+def test_riot_is_chosen_only_if_it_has_the_board(tmp_path, monkeypatch, defined_in, firmware):
+    (tmp_path / "boards/mine.toml").write_text(F446)
+    for file in ("RIOT/Makefile.include", f"{defined_in}/mine/Makefile.features"):
+        (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / file).touch()
+    monkeypatch.setenv("RIOTBASE", str(tmp_path / "RIOT"))
+    monkeypatch.setenv("EXTERNAL_BOARD_DIRS", str(tmp_path / "more"))
+    (job,) = virtual_jobs(Selection(boards=("mine",), apps=(TOY,)), Take.MAIN)
+    assert job.recipe.firmware == firmware
+
+
+def test_the_manuals_board_gets_an_answer_and_an_application(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs/your-own-chip.md").read_text()
+    (tmp_path / "boards/cubesat.toml").write_text(page.split("```toml")[1].split("```")[0])
+    (tmp_path / "Makefile.include").touch()
+    monkeypatch.setenv("RIOTBASE", str(tmp_path))
+    question = ("--board", "cubesat", "--operation", "verify", "--algorithm", "hydro-sign")
+    said = run_command("pick", *question, "--measure", "--emit", "app")
+    assert "on cubesat, use hydro-sign" in said
+    assert "If RIOT has no board cubesat" in said
 
 
 def test_a_shipped_name_cannot_stand_for_another_board(tmp_path):

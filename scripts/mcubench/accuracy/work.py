@@ -36,7 +36,7 @@ def _jobs(rows: Sequence[Record], only: str | None) -> Iterable[Job]:
         board_config=first.board_config,
     )
     for job in board_jobs(selection, application, board, Take.MAIN):
-        if is_at_hand(find_firmware(job.recipe.firmware)):
+        if is_at_hand(find_firmware(job.recipe.firmware), board):
             yield job
 
 

@@ -27,6 +27,14 @@ def riot_base() -> Path | None:
     return Path(named).resolve()
 
 
+def _riot_board_names(variables: dict[str, str]) -> set[str]:
+    external = variables.get("EXTERNAL_BOARD_DIRS") or os.environ.get("EXTERNAL_BOARD_DIRS", "")
+    folders = [Path(name) for name in external.split()]
+    if base := riot_base():
+        folders.append(base / "boards")
+    return {path.parent.name for folder in folders for path in folder.glob("*/Makefile.features")}
+
+
 def _makefiles_and_names(base: Path) -> list[object]:
     found: list[object] = []
     for parent, children, names in os.walk(base):

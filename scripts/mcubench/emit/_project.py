@@ -92,6 +92,8 @@ def _add_board(board: Board, record: Record, needed: Needed) -> Iterator[str]:
         for file in filter(Path.is_file, sorted(own.rglob("*"))):
             needed.files[f"boards/{file.relative_to(own.parent)}"] = file.read_bytes()
         needed.add("EXTERNAL_BOARD_DIRS", "$(CURDIR)/boards")
+    elif board._folder:
+        needed.notes.append(f"If RIOT has no board {board.name}, set BOARD to one with its chip.")
     harness = (paths.HARNESS / "make" / "riot.mk").read_text()
     yield from re.findall(rf"(?ms)^ifeq \({re.escape(board.name)},\$\(BOARD\)\).*?^endif", harness)
     if not board.runs_at(round(record.clock_mhz or board.clock_mhz)):

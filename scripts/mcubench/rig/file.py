@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mcubench.build.riot_tree import riot_base
+from mcubench.build.riot_tree import _riot_board_names
 from mcubench.catalogue._board_names import resolve_board
 from mcubench.catalogue._names import resolve_name
 from mcubench.catalogue.boards import Board, _unlisted_board, all_boards
@@ -41,14 +41,6 @@ class Slot:
     make_variables: tuple[tuple[str, str], ...] = ()
     flash_timeout_s: float = DEFAULT_FLASH_TIMEOUT_S
     is_virtual: bool = False
-
-
-def _riot_board_names(variables: dict[str, str]) -> set[str]:
-    external = variables.get("EXTERNAL_BOARD_DIRS") or os.environ.get("EXTERNAL_BOARD_DIRS", "")
-    folders = [Path(name) for name in external.split()]
-    if base := riot_base():
-        folders.append(base / "boards")
-    return {path.parent.name for folder in folders for path in folder.glob("*/Makefile.features")}
 
 
 def _board(table: Table, variables: dict[str, str]) -> Board:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from mcubench.build.riot_tree import riot_base
+from mcubench.build.riot_tree import _riot_board_names, riot_base
 from mcubench.catalogue._firmwares import Firmware, all_firmwares
 from mcubench.catalogue.applications import Application
 from mcubench.catalogue.boards import Board
@@ -17,9 +17,15 @@ class Take(Enum):
     """One: the quickest to build and to emulate."""
 
 
-def is_at_hand(firmware: Firmware) -> bool:
-    """If not, its jobs only record `needs-riot`."""
-    return not firmware.uses_riot or bool(riot_base())
+def _riot_has(board: Board) -> bool:
+    """A user's board file may describe a chip for which nobody has written a RIOT board."""
+    own = board._folder
+    return not own or (own / board.name).is_dir() or board.name in _riot_board_names({})
+
+
+def is_at_hand(firmware: Firmware, board: Board) -> bool:
+    """If not, its jobs only record what is missing."""
+    return not firmware.uses_riot or (bool(riot_base()) and _riot_has(board))
 
 
 def _runs(firmware: Firmware, board: Board, clock_mhz: int | None, is_real: bool) -> bool:
@@ -48,5 +54,5 @@ def choose_firmwares(
     if named:
         chosen = [firmware for firmware in possible if firmware.name in named]
     else:
-        chosen = [firmware for firmware in possible if is_at_hand(firmware)] or possible
+        chosen = [firmware for firmware in possible if is_at_hand(firmware, board)] or possible
     return {Take.EVERY: chosen, Take.MAIN: chosen[-1:], Take.LIGHTEST: chosen[:1]}[take]
