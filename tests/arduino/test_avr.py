@@ -59,6 +59,12 @@ def test_what_16_bits_cannot_address_does_not_fit():
     assert {row.status for row in rows_of(MEGA, "pqclean", "falcon-512")} == {"does-not-fit"}
 
 
+def test_the_summary_blames_the_message_and_not_the_algorithm(mcubench, tmp_path):
+    work = ("--app", "libhydrogen", "--algorithm", "hydro-hash", "--sizes", "16,1024")
+    said = mcubench("run", "--board", UNO, "--firmware", "arduino", *work, "--out", tmp_path)
+    assert "hydro-hash. Only messages of up to 16 bytes were measured" in said
+
+
 def test_a_message_too_long_for_the_uno_costs_only_its_row():
     rows = rows_of(UNO, "pkg_libhydrogen", "hydro-hash", sizes=(16, 1024))
     assert [row.status for row in rows] == ["ok", "does-not-fit"]

@@ -100,7 +100,7 @@ def print_problems(results: Sequence[Result]) -> bool:
     for (status, cause), jobs in expected.items():
         apps = sorted({record.app for result, _ in jobs for record in result.records})
         which = jobs[0][1] if len(jobs) == 1 else f"{len(jobs)} jobs of {', '.join(apps)}"
-        click.echo(f"{status}: {which}. {cause}")
+        click.echo(f"{status}: {which}. {cause}".rstrip())
     return all(problem.is_expected for _, problem in problems)
 
 

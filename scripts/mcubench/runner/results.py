@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mcubench.errors import NoFigures
 from mcubench.records.record import Record
-from mcubench.records.statuses import CHECK_FAILED, DAMAGED, EXPECTED
+from mcubench.records.statuses import CHECK_FAILED, DAMAGED, DOES_NOT_FIT, EXPECTED
 from mcubench.store.current import current_records
 from mcubench.store.folder import Stored
 
@@ -35,6 +35,14 @@ class Result:
     def records(self) -> list[Record]:
         return current_records([self.stored.reading]) if self.stored else []
 
+    def _cause(self, failed: Record) -> str:
+        """The firmware gives none for a message that is too long for the board."""
+        rows = [row for row in self.records if row.algorithm == failed.algorithm]
+        longest = max((row.message_bytes or 0 for row in rows if row.ok), default=0)
+        if failed.status == DOES_NOT_FIT and 0 < longest < (failed.message_bytes or 0):
+            return failed.note or f"Only messages of up to {longest:,} bytes were measured"
+        return failed.note
+
     def problems(self) -> list[Problem]:
         """One for each cause, with the algorithms that it hit."""
         causes = {
@@ -43,7 +51,7 @@ class Result:
         for record in self.records:
             is_explained = record.status == DAMAGED and "" in self.failures
             if not record.ok and not is_explained:
-                causes.setdefault(record.algorithm, (record.status, record.note))
+                causes.setdefault(record.algorithm, (record.status, self._cause(record)))
 
         hit: dict[tuple[str, str, bool], list[str]] = {}
         for algorithm, (status, cause) in causes.items():
