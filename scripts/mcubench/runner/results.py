@@ -37,11 +37,13 @@ class Result:
 
     def _cause(self, failed: Record) -> str:
         """The firmware gives none for a message that is too long for the board."""
+        if failed.note or failed.status != DOES_NOT_FIT:
+            return failed.note
         rows = [row for row in self.records if row.algorithm == failed.algorithm]
         longest = max((row.message_bytes or 0 for row in rows if row.ok), default=0)
-        if failed.status == DOES_NOT_FIT and 0 < longest < (failed.message_bytes or 0):
-            return failed.note or f"Only messages of up to {longest:,} bytes were measured"
-        return failed.note
+        if 0 < longest < (failed.message_bytes or 0):
+            return f"Only messages of up to {longest:,} bytes were measured"
+        return ""
 
     def problems(self) -> list[Problem]:
         """One for each cause, with the algorithms that it hit."""
