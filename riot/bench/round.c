@@ -10,6 +10,7 @@
 #include "request.h"
 #include "series.h"
 #include "stack.h"
+#include "step_lines.h"
 #include "table.h"
 
 /* One interrupt shows in a call shorter than this, so its median needs three runs. */
@@ -98,6 +99,11 @@ void bench_require(bool passed)
     }
 }
 
+uint32_t bench_runs(void)
+{
+    return algorithm.runs;
+}
+
 const uint16_t *bench_sizes(const uint16_t *defaults)
 {
     return bench_request.sizes[0] ? bench_request.sizes : defaults;
@@ -124,27 +130,6 @@ static bool wants_another_run(const bench_series_t *series)
         return false;
     }
     return series->count < SHORT_CALL_RUNS && series->sorted[0] < SHORT_CALL_TICKS;
-}
-
-static void begin_step_line(bench_text_t *kind, const bench_step_t *step)
-{
-    bench_line_begin(kind);
-    bench_line_word(bench_line.algorithm);
-    bench_line_step(step);
-}
-
-/* A line after every call also tells the host that the board is alive. */
-static void put_call(const bench_step_t *step, bool is_timed, const uint64_t *ticks)
-{
-    if (is_timed) {
-        begin_step_line(TEXT("sample"), step);
-        bench_put_text(" ");
-        bench_put_decimal(*ticks);
-    }
-    else {
-        begin_step_line(TEXT("stack"), step);
-    }
-    bench_line_end();
 }
 
 /* The first pass, which is given @p stack_bytes, measures memory. The others measure time. */
@@ -184,7 +169,7 @@ __attribute__((noinline)) static bench_status_t pass(const bench_round_t *round,
             return status;
         }
         if (bench_request.asks[BENCH_ASK_SAMPLES] || algorithm.runs > BENCH_KEPT_SAMPLES) {
-            put_call(step, is_timed, &ticks);
+            bench_put_call(step, is_timed, &ticks);
         }
     }
     bool passed = !round->check || round->check(round->context, is_first);
@@ -212,22 +197,12 @@ static uint32_t seed_of(const bench_round_t *round)
     return seed;
 }
 
-static void put_next(const bench_round_t *round)
-{
-    bench_line_begin(TEXT("next"));
-    bench_line_word(bench_line.algorithm);
-    for (unsigned i = 0; i < round->count; i++) {
-        bench_line_step(&round->steps[i]);
-    }
-    bench_line_end();
-}
-
 static void put_rows(const bench_round_t *round, bench_status_t status, const size_t *stack_bytes)
 {
     for (unsigned i = 0; i < round->count; i++) {
         const bench_step_t *step = &round->steps[i];
         bench_cell_t *cell = bench_table_add(step, status);
-        begin_step_line(TEXT("row"), step);
+        bench_begin_step_line(TEXT("row"), step);
         bench_line_word(bench_status_names[status]);
         if (status == BENCH_OK) {
             cell->micros = bench_series_put(&bench_series[i]);
@@ -256,7 +231,7 @@ void bench_measure(const bench_round_t *round)
     if (bench_request_interrupted()) {
         return;
     }
-    put_next(round);
+    bench_put_next(round);
     bench_random_seed(seed_of(round));
     memset(bench_series, 0, sizeof(bench_series));
 

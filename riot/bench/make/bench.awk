@@ -152,7 +152,7 @@ function check(path,    part, depth, words, least) {
     if (depth == 1)
         allow(path, path, "library licence version stack_bytes algorithms not_built quick " \
             "build_seconds heap long_calls needs known_to_fail survey variants facts riot standalone parts " \
-            "public upkeep remark")
+            "public varies upkeep remark")
     if (path ~ /^riot\//) allow(path, part[2], "package if_missing lacks versions")
     if (path ~ /^(needs|needs\/[^\/]*|variants|riot)$/) demand_kind(path, "a table")
     if (path == "heap") demand_kind(path, "true or false")

@@ -123,6 +123,8 @@ def _harness_files() -> list[Path]:
 
 
 def _check_possible(recipe: Recipe) -> None:
+    if recipe.application.is_crate:
+        raise NoFigures(UNSUPPORTED, "Arduino's builder does not compile Rust")
     if naming(recipe).level != "Os":
         raise NoFigures(UNSUPPORTED, "an Arduino core chooses the optimisation level itself")
     if recipe.addon or recipe.board_config:

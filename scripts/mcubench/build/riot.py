@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 
 from mcubench import paths
+from mcubench.build.crates import crate_digests
 from mcubench.build.images import Build, BuildFailed
 from mcubench.build.own_sources import advice_on_subfolders, make_program
 from mcubench.build.receipts import (
@@ -151,7 +152,7 @@ def _inputs(recipe: Recipe, base: Path) -> Inputs:
         base=base,
         objects=build_folder(recipe) / recipe.board.name,
         environment=make_environment(recipe),
-        surroundings=fingerprint(others),
+        surroundings=fingerprint(others, crate_digests(recipe.application)),
         application=folders_state([own]),
     )
 
@@ -175,6 +176,8 @@ def _obstacle(finished: Finished) -> NoFigures | None:
     if found := re.search(r"The selected (TOOLCHAIN=\w+) is (not supported|blacklisted)", output):
         what = "one of this application's packages" if found[2] == "blacklisted" else "this board"
         return NoFigures(UNSUPPORTED, f"RIOT refuses {found[1]} for {what}")
+    if found := re.search(r"Error: (.*(?:needs|install) Rust.*)", output):
+        return NoFigures(NEEDS_TOOLCHAIN, found[1])
     if found := _FAILED_DOWNLOAD.search(output):
         package = re.sub(r".*/(build|pkg)/", "", found[1])
         said = _DOWNLOADERS_LINE.search(output)
@@ -256,7 +259,9 @@ def build_riot(recipe: Recipe) -> Build:
             "flags": " ".join(flag for flag in flags if not _UNTELLING_FLAG.match(flag)),
             "sources": describe_package(base, package) if package else "RIOT",
         },
-        own_files=own_files(receipt.read, recipe.application.folder, base),
+        own_files=own_files(
+            {**receipt.read, **crate_digests(recipe.application)}, recipe.application.folder, base
+        ),
         linker_cwd=recipe.application.folder,
         link_advice=partial(advice_on_subfolders, recipe.application.folder, receipt.read),
     )

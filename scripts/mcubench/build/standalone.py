@@ -8,6 +8,7 @@ from pathlib import Path
 
 from mcubench import paths
 from mcubench.build import sources
+from mcubench.build.crates import build_crate, crate_digests
 from mcubench.build.images import Build, BuildFailed, is_runnable
 from mcubench.build.own_sources import advice_on_subfolders, matching, own_modules
 from mcubench.build.receipts import (
@@ -249,6 +250,10 @@ def build_standalone(recipe: Recipe) -> Build:
     top, *below = own_modules(application.folder, recipe.board.name)
     top = replace(top, files=(*top.files, *matching(top.folder / "standalone", "*.[csS]")))
     identity_flags = identity_flags_of(recipe, bool(local))
+    crate = None
+    if application.is_crate:
+        crate = build_crate(application, recipe.variant, recipe.board.flags)
+        identity_flags.append(f'-DBENCH_BACK_ENDS="{crate.version_suffix}"')
     # A -Wno-... has to come after what it turns off.
     warnings = [*_WARNINGS, *(flag for flag in users_flags if flag.startswith("-Wno-"))]
 
@@ -278,6 +283,7 @@ def build_standalone(recipe: Recipe) -> Build:
     link: list[str | Path] = [linker.gcc, *recipe.board.flags, *linker.cflags, *_RIOT_CFLAGS]
     link += [*objects, *_link_flags(recipe)]
     link += addon_link_inputs(recipe.addon, compile_harness)
+    link += crate.link_flags if crate else []
 
     stacks = (application.stack_bytes, application.needs, variant.option)
     folder = paths.cache_dir() / "images" / fingerprint(link, stacks, linker.identity())
@@ -299,6 +305,8 @@ def build_standalone(recipe: Recipe) -> Build:
         smaller = replace(build, folder=folder / f"stack-{left}", run_linker=linker)
         return smaller if left >= _LEAST_STACK_BYTES else None
 
+    described = [sources.describe_archive(source.archive) for source, _ in libraries]
+    described += ["the crates of its Cargo.lock"] if crate else []
     build = Build(
         board=recipe.board,
         folder=folder,
@@ -308,11 +316,9 @@ def build_standalone(recipe: Recipe) -> Build:
         provenance={
             "compiler": toolchain.identity() or "",
             "flags": " ".join([*shown_flags, *core_flags, *chosen]),
-            "sources": "; ".join(
-                sources.describe_archive(source.archive) for source, _ in libraries
-            ),
+            "sources": "; ".join(described),
         },
         link_advice=partial(advice_on_subfolders, application.folder, compiled),
-        own_files=own_files(compiler.read, application.folder),
+        own_files=own_files(compiler.read | crate_digests(application), application.folder),
     )
     return build

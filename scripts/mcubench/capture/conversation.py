@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
+from mcubench.capture.peers.relay import Relay
 from mcubench.capture.target import Flashed, Request, Target
 from mcubench.errors import NoFigures
 from mcubench.processes import check_stopping
@@ -217,7 +218,7 @@ class _Conversation:
                 return failure
         return crash_in(bytes(self.log[since:]), doing)
 
-    def follow(self, request: Request, token: int, reply: Reply | None) -> None:
+    def follow(self, request: Request, token: int, reply: Reply) -> None:
         """Ask for a run and read to its end line. Only the run's own lines extend the deadline."""
         allowance = self.target.patience_s
         most_lines = MAX_ROWS * (max(request.runs or 0, 100) + 4)
@@ -242,8 +243,9 @@ class _Conversation:
                     continue
                 heard, sequence = self.target.now_s(), line.sequence
                 self._run_bytes += len(text)
-                if reply and (answer := reply(line)):
+                if answer := reply(line):
                     self.target.send(answer)
+                    heard = self.target.now_s()
                     most_lines += 1
                 if sequence > most_lines:
                     raise NoFigures(HANG, f"{name} talks without end {doing}")
@@ -272,14 +274,18 @@ def capture(
     flashed: Flashed | None = None,
     reply: Reply | None = None,
 ) -> Capture:
-    """Run `request` once. `expected` holds identity fields that the firmware must print."""
+    """Run `request` once. `expected` holds identity fields that the firmware must print.
+
+    Without another `reply`, the host is the other end of any handshake.
+    """
     conversation = _Conversation(target, expected or {})
     failure = clock_ratio = None
     try:
         conversation.call(flashed)
         if request.clock_check:
             clock_ratio = conversation.check_clock()
-        conversation.follow(request, token, reply)
+        with Relay() as relay:
+            conversation.follow(request, token, reply or relay.reply)
     except NoFigures as error:
         failure = error
     except KeyboardInterrupt as error:

@@ -33,6 +33,10 @@ class Kind(Schema, frozen=True):
     """For estimates, where an algorithm's bench.toml has none."""
     edge_sizes: tuple[int, ...] = ()
     """Message sizes at which padding and length fields go wrong. They are tried, not timed."""
+    has_fixed_sizes: bool = False
+    """Its firmware measures `sizes`, whichever are asked for."""
+    is_whole_job: bool = False
+    """It is made of primitives, and has a page of its own in place of theirs."""
 
     @property
     def all_operations(self) -> tuple[str, ...]:
@@ -64,6 +68,12 @@ class _Facts(Schema, frozen=True, kw_only=True):
     """The document that defines it, with its year."""
     draft: str = ""
     """Such a document that is not final."""
+    about: str = ""
+    """What a whole job's name stands for."""
+    server: str = ""
+    """A handshake's other end, on the host."""
+    built_on: str = ""
+    """The primitive that handles a handshake's secret keys."""
 
 
 class _FactsTable(_Facts, frozen=True):
@@ -93,7 +103,7 @@ class Algorithm(_Facts, frozen=True):
         kind = self.kind
         if self.verifies_only:
             return [("verify", kind.headline_size)]
-        sizes = sizes or self.own_sizes or kind.sizes
+        sizes = (not kind.has_fixed_sizes and sizes) or self.own_sizes or kind.sizes
         return [
             *((operation, None) for operation in kind.operations + self.operations),
             *((name, size) for size in sizes for name in kind.sized_operations),

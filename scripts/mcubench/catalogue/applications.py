@@ -18,6 +18,7 @@ from mcubench.errors import UsageError, unknown_name
 from mcubench.schema import Schema, convert, read_toml
 
 OPTIMISATION_LEVELS = ("O2", "O3")
+MANIFEST = "Cargo.toml"
 
 # These values pass through make, a shell and the firmware's lines. `riot/bench/make/bench.awk`
 # applies the same limits to plain make.
@@ -175,9 +176,17 @@ class Application:
     parts: tuple[LibraryPart, ...]
     public: Mapping[str, str]
     """The functions that handle only public data, each with the reason."""
+    varies: Mapping[str, str]
+    """Algorithms that `leak` cannot trace and whose source shows a leak, each with the place."""
     upkeep: Upkeep | None
     remark: str
     """What `pick` must say beside its figures."""
+    is_crate: bool
+    """Whether it has Rust of its own, for cargo to build."""
+
+    @property
+    def is_ours(self) -> bool:
+        return self.folder.parent == paths.APPLICATIONS
 
     def part_for(self, algorithm: str) -> LibraryPart:
         """All parts together, if none has the algorithm."""
@@ -283,6 +292,7 @@ class _BenchFile(Schema, frozen=True):
     standalone: tuple[_SourceTable, ...] | None = None
     parts: Mapping[str, _PartTable] = {}
     public: Mapping[str, Annotated[str, Meta(pattern=r"\S", description="the reason")]] = {}
+    varies: Mapping[str, str] = {}
     upkeep: Upkeep | None = None
     remark: str = ""
 
@@ -292,7 +302,9 @@ class _BenchFile(Schema, frozen=True):
             raise ValueError("[parts] needs a [[standalone]] table for its files")
         in_parts = (part.algorithms or [name] for name, part in self.parts.items())
         failing = (finding.algorithm for finding in self.known_to_fail)
-        named = chain(self.quick or (), self.needs, failing, *self.survey.values(), *in_parts)
+        named = chain(
+            self.quick or (), self.needs, self.varies, failing, *self.survey.values(), *in_parts
+        )
         ends = ("", "_keygen_stack", "_verify_stack")
         stacks = (option + end for option in self.variants for end in ends)
         for what, names, known in (
@@ -335,6 +347,7 @@ def read_application(folder: Path) -> Application:
         if name not in known:
             raise UsageError(f"{path}: describe {name!r} in a [facts.{name}] table")
     sources = tuple(_source(table, path) for table in file.standalone or ())
+    is_crate = (folder / MANIFEST).is_file()
     return Application(
         # It is one word in the firmware's lines.
         name=re.sub(r"[^\w.+@=~-]", "_", folder.name, flags=re.ASCII),
@@ -347,7 +360,7 @@ def read_application(folder: Path) -> Application:
         options=file.variants or {"default": ""},
         own_facts=file.facts,
         riot=file.riot,
-        standalone=None if file.standalone is None else sources,
+        standalone=None if file.standalone is None and not is_crate else sources,
         not_built=file.not_built,
         quick=file.algorithms if file.quick is None else file.quick,
         needs={name: _needs(table) for name, table in file.needs.items()},
@@ -361,8 +374,10 @@ def read_application(folder: Path) -> Application:
             for name, part in file.parts.items()
         ),
         public=file.public,
+        varies=file.varies,
         upkeep=file.upkeep,
         remark=file.remark,
+        is_crate=is_crate,
     )
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from mcubench.build.crates import build_crate
 from mcubench.build.sources import describe_archive, source_folder, write_package
 from mcubench.capture.doctor import (
     check_flashers,
@@ -14,9 +15,15 @@ from mcubench.capture.doctor import (
     missing_packages,
 )
 from mcubench.capture.rig import attached_ports, draft_rig
-from mcubench.catalogue.applications import Application, all_applications, find_application
+from mcubench.catalogue.applications import (
+    MANIFEST,
+    Application,
+    all_applications,
+    find_application,
+)
 from mcubench.catalogue.boards import Board, all_boards
 from mcubench.catalogue.firmwares import all_firmwares
+from mcubench.catalogue.names import find_name
 from mcubench.cli import options
 from mcubench.errors import UsageError
 from mcubench.report.table import TextTable, print_table
@@ -159,11 +166,28 @@ def sketch_command(
     help="Write what RIOT's make needs to build the library into DIR, and print its flags.",
 )
 @options.algorithm.one("For --riot-package: only the part of the library that this needs.")
-def sources_command(app: str, riot_package: Path | None, algorithm: str | None) -> None:
+@click.option(
+    "--crate-for",
+    metavar="CFLAGS",
+    help="Build the application's crate for the core that these name, as RIOT's make does. "
+    "Print Rust's version and the linker's flags.",
+)
+@options.variant.one("For --crate-for.", default="default")
+def sources_command(
+    app: str, riot_package: Path | None, algorithm: str | None, crate_for: str | None, variant: str
+) -> None:
     """Download and check an application's library, and say where it is."""
     application = find_application(app)
     if application.standalone is None:
         raise UsageError(f"{application.name}: its library is in no registry. RIOT's make gets it.")
+    if crate_for is not None:
+        crate = build_crate(
+            application, find_name("variant", variant, application.variants), crate_for.split()
+        )
+        click.echo(" ".join([crate.version_suffix, *crate.link_flags]))
+        return
+    if application.is_crate and not riot_package:
+        click.echo(f"cargo gets the crates that {application.folder / MANIFEST} names.")
     if riot_package:
         click.echo(" ".join(write_package(application, riot_package, algorithm or "")))
         return

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from mcubench import paths
 from mcubench.catalogue.algorithms import Algorithm, all_kinds, operation_today, read_facts
 from mcubench.catalogue.applications import Application, all_algorithms, all_applications
 from mcubench.catalogue.boards import all_boards, resolve_board, unlisted_board
@@ -33,7 +32,7 @@ _FEW_ROWS = 50
 
 def description_of(application: Application) -> dict[str, Any]:
     """What a log must take along from a bench.toml that a later report will not find."""
-    if application.folder.parent == paths.APPLICATIONS:
+    if application.is_ours:
         return {}
     return {"licence": application.licence, "facts": dict(application.own_facts)}
 

@@ -160,7 +160,7 @@ def is_known_to_hold(record: Record, application: Application, board: Board) -> 
     and only of the library's version that would be built now.
     """
     if not record.inputs:
-        is_ours = not board.folder and application.folder.parent == paths.APPLICATIONS
+        is_ours = not board.folder and application.is_ours
         versions = ("", application.version)
         is_current = record.firmware == main_firmware() or record.library_version in versions
         return (is_ours and is_current) or record.source != VIRTUAL

@@ -82,6 +82,9 @@ class Record:
     """Executed in the call, as the median of the runs. Only a virtual board can count them."""
     p95_us: float | None = None
     """95% of the runs took at most this. Only for a row with 100 single times or more."""
+    sent_bytes: int | None = None
+    received_bytes: int | None = None
+    """By the device, in a handshake."""
 
     samples_us: tuple[float, ...] = field(default=(), compare=False)
     described: Mapping[str, Any] | None = field(default=None, compare=False)
@@ -109,7 +112,9 @@ class Record:
     def without_figures(self, status: str, note: str) -> "Record":
         columns = [field.name for field in fields(self)]
         figures = columns[columns.index("runs") : columns.index("app")]
-        empty: dict[str, Any] = dict.fromkeys([*figures, "instructions", "p95_us"])
+        empty: dict[str, Any] = dict.fromkeys(
+            [*figures, *columns[columns.index("instructions") : columns.index("samples_us")]]
+        )
         return replace(self, status=status, note=note, samples_us=(), **empty)
 
     @property

@@ -197,7 +197,10 @@ def _figures(line: Line, ticks: list[int], tick_hz: int) -> dict[str, Any]:
     figures: dict[str, Any] = {
         "runs": runs,
         "stack_bytes": int(_number(fields["stack"])),
-        "heap_bytes": int(_number(fields["heap"])) if "heap" in fields else None,
+        **{
+            f"{name}_bytes": int(_number(fields[name])) if name in fields else None
+            for name in ("heap", "sent", "received")
+        },
         "samples_us": tuple(tick * 10**9 // tick_hz / 1000 for tick in ticks),
     }
     for unit, kind in (("us", float), ("cycles", int)):

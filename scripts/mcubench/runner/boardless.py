@@ -112,6 +112,8 @@ class Boardless:
         if self.use_cache and (log := read_sealed(kept)):
             return unpack(log, token)
         result = _emulate(job, image, request, token)
-        if result.failure is None:
+        # A handshake that fails may be the fault of the server on this host.
+        has_failed_with_peer = b" peer " in result.log and not all(it.ok for it in result.records())
+        if result.failure is None and not has_failed_with_peer:
             write_sealed(kept, pack(result))
         return result

@@ -38,7 +38,7 @@ def can_travel(job: Job) -> bool:
         job.source == VIRTUAL
         and not job.recipe.uses_riot
         and not application.not_built
-        and application.folder.parent == paths.APPLICATIONS
+        and application.is_ours
         and not any(sources.local_copy(it.archive) for it in application.standalone or ())
     )
 

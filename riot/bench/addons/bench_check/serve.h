@@ -6,19 +6,7 @@
 #pragma once
 
 #include "bench/round.h"
-
-/** One input of a case */
-typedef struct {
-    const char *name;
-    uint8_t *bytes;
-    /** The sizes that the library's interface can take */
-    size_t least, most;
-    /** That of the current case */
-    size_t size;
-} bench_field_t;
-
-#define BENCH_FIXED(name, bytes, size) { name, bytes, size, size, 0 }
-#define BENCH_ANY(name, bytes, most) { name, bytes, 0, most, 0 }
+#include "fields.h"
 
 typedef struct bench_service bench_service_t;
 

@@ -87,6 +87,9 @@ void bench_require(bool passed);
 
 void bench_measure(const bench_round_t *round);
 
+/** How many runs the algorithm gets, for a kind that makes its own passes */
+uint32_t bench_runs(void);
+
 /** The message sizes to measure, ending in 0: those that the user chose, or else @p defaults */
 const uint16_t *bench_sizes(const uint16_t *defaults);
 

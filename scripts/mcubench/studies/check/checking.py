@@ -1,6 +1,5 @@
 """Sending Wycheproof's cases to a virtual board or a real one, and judging each answer."""
 
-import zlib
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from mcubench.build.images import Build
 from mcubench.capture.conversation import Capture, capture
 from mcubench.capture.emulated import EmulatedTarget
+from mcubench.capture.fields import Pieces, encode_fields
 from mcubench.capture.serial_port import Port, capture_once, open_port
 from mcubench.capture.target import Request
 from mcubench.errors import BenchError, NoFigures, UsageError
@@ -36,7 +36,7 @@ from mcubench.virtual.emulators import start_board
 
 # The add-on's settings.mk gives the board a buffer of 256 bytes.
 _PIECE_BYTES = 240
-_MORE, _NO_MORE_CASES = b"+", b"."
+_NO_MORE_CASES = b"."
 _ACCEPTED, _REFUSED = "accepted", "refused"
 _ATTEMPTS = 3
 _UNCOMPRESSED = b"\4"
@@ -96,8 +96,7 @@ class _Interface:
             len(value) not in self.sizes[name] for name, value in values.items()
         ):
             return None
-        text = "".join(f"{value.hex()}," for value in values.values()).encode()
-        return b"%s%08x\n" % (text, zlib.crc32(text))
+        return encode_fields(values.values())
 
 
 def _fault_in(case: Case, is_accepted: bool, output: bytes) -> str:
@@ -122,7 +121,7 @@ class CaseStream:
         self._cases: dict[str, list[Case]] = {}
         self._tally = Tally([])
         self._queue: deque[tuple[Case, bytes]] = deque()
-        self._unsent = b""
+        self._pieces = Pieces(_PIECE_BYTES)
         self._attempts = 0
 
     def _begin(self, line: Line) -> None:
@@ -157,15 +156,11 @@ class CaseStream:
             self._attempts = 0
             raise NoFigures(DAMAGED, "cases arrive damaged. Check the cable and the baud rate.")
 
-    def _piece(self) -> bytes:
-        piece, self._unsent = self._unsent[:_PIECE_BYTES], self._unsent[_PIECE_BYTES:]
-        return piece + _MORE if self._unsent else piece
-
     def reply(self, line: Line) -> bytes:
         if line.kind == "next":
             raise BenchError("the image measures time: it has not been built with ADDON=check")
         if line.kind == "more":
-            return self._piece()
+            return self._pieces.next()
         if line.kind == "takes":
             self._begin(line)
         elif line.kind == "answer" and self._queue:
@@ -175,13 +170,12 @@ class CaseStream:
         if not self._queue:
             self._tally.is_finished = True
             return _NO_MORE_CASES
-        self._unsent = self._queue[0][1]
         self._attempts += 1
-        return self._piece()
+        return self._pieces.first(self._queue[0][1])
 
     def blame(self, crash: NoFigures) -> bool:
         """Counts a crash against the case that the library was working on, if there is one."""
-        has_case = bool(self._queue) and not self._unsent
+        has_case = bool(self._queue) and not self._pieces.unsent
         if has_case:
             self._settle(f"crashes ({crash.status})")
         self._queue.clear()

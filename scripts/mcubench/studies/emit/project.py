@@ -119,7 +119,7 @@ class Project:
 
 def _application(record: Record) -> Application:
     application = application_of(record)
-    if not application or application.folder.parent != paths.APPLICATIONS:
+    if not application or not application.is_ours:
         raise UsageError(f"--emit knows the suite's libraries, and {record.app} is not one of them")
     if record.variant not in application.variants:
         raise UsageError(f"--emit cannot repeat the flags behind the variant {record.variant}")

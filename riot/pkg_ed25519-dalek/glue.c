@@ -1,0 +1,1 @@
+../pkg_salty/glue.c

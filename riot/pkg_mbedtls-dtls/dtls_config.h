@@ -1,0 +1,60 @@
+/* Mbed TLS as a client of DTLS 1.2 with one cipher suite: MBED_X509's, or else a pre-shared key's
+ */
+
+#pragma once
+
+#ifdef __AVR__
+#  error "unsupported: Mbed TLS needs an int of 32 bits"
+#endif
+
+#define MBEDTLS_SSL_TLS_C
+#define MBEDTLS_SSL_CLI_C
+#define MBEDTLS_SSL_PROTO_TLS1_2
+#define MBEDTLS_SSL_PROTO_DTLS
+#define MBEDTLS_SSL_DTLS_ANTI_REPLAY
+#define MBEDTLS_SSL_EXTENDED_MASTER_SECRET
+
+#define MBEDTLS_AES_C
+#define MBEDTLS_AES_ROM_TABLES
+#define MBEDTLS_AES_ONLY_128_BIT_KEY_LENGTH
+#define MBEDTLS_BLOCK_CIPHER_NO_DECRYPT
+#define MBEDTLS_CCM_C
+#define MBEDTLS_CIPHER_C
+#define MBEDTLS_MD_C
+#define MBEDTLS_SHA256_C
+
+#ifdef MBED_X509
+#  define MBEDTLS_KEY_EXCHANGE_ECDHE_ECDSA_ENABLED
+#  define MBEDTLS_SSL_CIPHERSUITES MBEDTLS_TLS_ECDHE_ECDSA_WITH_AES_128_CCM_8
+#  define MBEDTLS_SSL_IN_CONTENT_LEN 1024
+#  define MBEDTLS_SSL_OUT_CONTENT_LEN 768
+
+/* P-256 as in pkg_mbedtls */
+#  define MBEDTLS_HAVE_ASM
+#  define MBEDTLS_BIGNUM_C
+#  define MBEDTLS_ECP_C
+#  define MBEDTLS_ECP_DP_SECP256R1_ENABLED
+#  define MBEDTLS_ECP_NIST_OPTIM
+#  define MBEDTLS_ECDH_C
+#  define MBEDTLS_ECDSA_C
+
+#  define MBEDTLS_ASN1_PARSE_C
+#  define MBEDTLS_ASN1_WRITE_C
+#  define MBEDTLS_OID_C
+#  define MBEDTLS_PK_C
+#  define MBEDTLS_PK_PARSE_C
+#  define MBEDTLS_X509_USE_C
+#  define MBEDTLS_X509_CRT_PARSE_C
+#  define MBEDTLS_X509_REMOVE_INFO
+#else
+#  define MBEDTLS_KEY_EXCHANGE_PSK_ENABLED
+#  define MBEDTLS_SSL_CIPHERSUITES MBEDTLS_TLS_PSK_WITH_AES_128_CCM_8
+#  define MBEDTLS_SSL_IN_CONTENT_LEN 256
+#  define MBEDTLS_SSL_OUT_CONTENT_LEN 256
+#endif
+
+#include "glue_config.h"
+#define MBEDTLS_PLATFORM_C
+#define MBEDTLS_PLATFORM_MEMORY
+#define MBEDTLS_PLATFORM_CALLOC_MACRO glue_calloc
+#define MBEDTLS_PLATFORM_FREE_MACRO glue_free

@@ -1,0 +1,3 @@
+USEPKG += registry
+
+include ../bench/bench.mk

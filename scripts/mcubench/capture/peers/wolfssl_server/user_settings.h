@@ -1,0 +1,53 @@
+/* wolfSSL on the host, as a server of DTLS 1.2 and 1.3 with raw public keys */
+
+#pragma once
+
+#define SINGLE_THREADED
+#define WOLFSSL_USER_IO
+#define WOLFSSL_IGNORE_FILE_WARN
+#define WOLFSSL_W64_WRAPPER
+
+#define WOLFSSL_DTLS
+#define WOLFSSL_DTLS13
+#define WOLFSSL_TLS13
+#define WOLFSSL_SEND_HRR_COOKIE
+#define WOLFSSL_DTLS_CH_FRAG
+#define WOLFSSL_MAX_MTU 2000
+#define NO_WOLFSSL_CLIENT
+#define NO_OLD_TLS
+#define NO_SESSION_CACHE
+#define NO_ERROR_STRINGS
+#define WOLFSSL_AEAD_ONLY
+#define HAVE_TLS_EXTENSIONS
+#define HAVE_SUPPORTED_CURVES
+#define HAVE_EXTENDED_MASTER
+#define HAVE_SERVER_RENEGOTIATION_INFO
+#define HAVE_RPK
+
+#define HAVE_AESCCM
+#define WOLFSSL_AES_DIRECT
+#define HAVE_HKDF
+#define HAVE_ECC
+#define ECC_USER_CURVES
+#define ECC_TIMING_RESISTANT
+#define WOLFSSL_HAVE_SP_ECC
+#define WOLFSSL_SP_MATH
+#define SP_WORD_SIZE 32
+#define WOLFSSL_HAVE_MLKEM
+#define WOLFSSL_PQC_HYBRIDS
+#define WOLFSSL_SHA3
+#define WOLFSSL_SHAKE128
+#define WOLFSSL_SHAKE256
+
+#define NO_DES3
+#define NO_DH
+#define NO_DSA
+#define NO_MD4
+#define NO_MD5
+#define NO_PKCS8
+#define NO_PSK
+#define NO_PWDBASED
+#define NO_RC4
+#define NO_RSA
+#define NO_SHA
+#define WOLFSSL_NO_PEM
