@@ -5,6 +5,8 @@
 
 #pragma once
 
+#include <sys/types.h>
+
 #include "glue.h"
 
 #ifdef __AVR__
@@ -22,6 +24,9 @@
 #define WOLFSSL_IGNORE_FILE_WARN
 #define NO_ASN_TIME
 #define USER_TICKS
+
+/* Otherwise it writes a record's number through unaligned pointers, which faults with -O3. */
+#define WOLFSSL_USE_ALIGN
 
 #define XMALLOC_OVERRIDE
 #define XMALLOC(size, heap, type) ((void)(heap), glue_malloc(size))

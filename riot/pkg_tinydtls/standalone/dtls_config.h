@@ -18,6 +18,7 @@
 #define WITH_SHA256
 
 #define SHA2_USE_INTTYPES_H
+#define HAVE_ASSERT_H
 #define HAVE_INTTYPES_H
 
 #define malloc glue_malloc
