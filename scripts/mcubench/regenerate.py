@@ -19,8 +19,10 @@ from mcubench.results.store import Store
 from mcubench.results.table import to_csv
 from mcubench.studies import compilers
 from mcubench.studies.accuracy import page as accuracy
+from mcubench.studies.advice import update_page
 from mcubench.studies.check import verdicts as check
 from mcubench.studies.energy import page as energy
+from mcubench.studies.exchange import handshakes
 from mcubench.studies.exchange import page as exchange
 from mcubench.studies.leak import verdicts as leak
 
@@ -33,6 +35,7 @@ _PAGES: tuple[Page, ...] = (
     check.render,
     compilers.render,
     exchange.render,
+    handshakes.render,
     leak.render,
     packages.render,
 )
@@ -43,6 +46,7 @@ _PAGES_OF_USUAL_COMPILERS: tuple[Page, ...] = (
     index.render,
     published.render_other_setups,
     published.render_pqm4,
+    update_page.render,
     variants.render,
 )
 

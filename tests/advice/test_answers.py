@@ -131,7 +131,8 @@ def test_an_update_is_the_hash_of_its_blocks_and_one_verification(pick):
     assert "Use secp256r1, micro-ecc with sha256, mbedtls: 124 ms" in output
     assert "64.0 ms to hash" in output  # 3,201 blocks of 20 µs
     assert "adds 19,000 B of flash" in output
-    assert "it can use this scheme, but RIOT's implementation verifies only ed25519" in output
+    assert "suit-sha256-esp256-ecdh-a128ctr" in output
+    assert "RIOT's own was not measured on this board" in output
     limited = pick([STRONG, *HASHES], "--operation update --size 200KB --max-time 100ms", 1)
     assert "too slow (124 ms)" in limited
 

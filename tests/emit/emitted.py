@@ -1,12 +1,15 @@
 """Emitted applications with driver.c for their main.c, on a virtual board or on this computer."""
 
+import os
 import random
+import re
 import select
 import shutil
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
+from mcubench.build.crates import find_rust, rust_target
 from mcubench.build.sources import source_folder
 from mcubench.catalogue.applications import all_applications
 from mcubench.catalogue.boards import find_board
@@ -30,7 +33,7 @@ def measured(app, algorithm, operation=None, variant=None, **columns):
     operation = operation or facts.kind.headline_operation
     usual = {
         "app": app,
-        "firmware": "standalone" if application.standalone else "riot",
+        "firmware": "riot" if application.standalone is None else "standalone",
         "library_version": application.version,
         "message_bytes": dict(facts.rows(sizes=[32]))[operation],
     }
@@ -50,7 +53,15 @@ def write(folder, *rows):
 def make(folder, *settings, base=STAND_IN):
     mbedtls = source_folder(all_applications()["pkg_mbedtls"].standalone[0].archive)
     command = ["make", "-s", "-C", folder, f"RIOTBASE={base}", f"MBEDTLS={mbedtls}", *settings]
-    return subprocess.run(command, capture_output=True, text=True, timeout=600)
+    environment = dict(os.environ)
+    if (folder / "crate").is_dir():
+        is_here = base == STAND_IN and "CC=arm-none-eabi-gcc" not in settings
+        rust = find_rust("" if is_here else rust_target(BOARD.flags))
+        environment |= rust.environment() | {"CARGO_FLAGS": " ".join(rust.cargo_flags)}
+        if is_here:
+            said = subprocess.check_output(["rustc", "-vV"], text=True, env=environment, timeout=60)
+            environment["CRATE_TARGET"] = re.search(r"host: (\S+)", said)[1]
+    return subprocess.run(command, capture_output=True, text=True, env=environment, timeout=600)
 
 
 def bare_board(stack_bytes):
@@ -126,7 +137,7 @@ def on_virtual_board(folder, app, algorithm, variant=None):
     """A library that needs RIOT is built with the real one."""
     application = all_applications()[app]
     _with_driver(folder, app, algorithm, variant, room=2816)
-    if application.standalone:
+    if application.standalone is not None:
         stack = application.stack_bytes_of(f"only_{algorithm.replace('-', '_')}", variant)
         done = make(folder, *bare_board(stack + 1024))
     else:

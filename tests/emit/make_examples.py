@@ -8,7 +8,7 @@ from pathlib import Path
 from emit.emitted import on_this_computer
 from libraries.references import lms
 from mcubench.catalogue.applications import all_applications
-from mcubench.studies.emit.project import IMAGE, TEMPLATES
+from mcubench.studies.emit.examples import IMAGE, TEMPLATES
 
 DIGEST = hashlib.sha256(IMAGE).digest()
 

@@ -52,6 +52,7 @@ def run_here(folder):
         ("pkg_fn-dsa", "fn-dsa-512", "verify"),
         ("pkg_mlkem-native", "ml-kem-768", "decaps"),
         ("pkg_bearssl", "secp256r1", "verify"),
+        ("pkg_salty", "ed25519", "verify"),
         ("pkg_wolfcrypt", "ascon-aead128", "encrypt"),
         ("pkg_wolfcrypt", "x25519", "shared-secret"),
         ("pkg_mbedtls", "secp256r1", "shared-secret"),
@@ -114,7 +115,7 @@ def test_an_update_is_valid_only_for_the_signed_image(tmp_path, verifier, algori
     folder, _ = emit(tmp_path, *rows, options=(*UPDATE, "--algorithm", algorithm))
     done = make(folder, "term")
     assert done.stdout == "The update is valid.\n", done.stderr
-    spoil(folder, "image")
+    (folder / "image.bin").write_bytes(b"\1" + (folder / "image.bin").read_bytes()[1:])
     assert make(folder, "term").stdout == "FAILED: the signature is not over this image.\n"
 
 

@@ -12,7 +12,7 @@ WINDOW = 6
 
 def every(operation):
     return [
-        pytest.param(app.name, name, marks=() if app.standalone else needs_riot)
+        pytest.param(app.name, name, marks=() if app.standalone is not None else needs_riot)
         for app in all_applications().values()
         for name, facts in app.algorithms.items()
         if operation in dict(facts.rows()) and not app.not_built
@@ -21,7 +21,7 @@ def every(operation):
 
 def device_for(folder, app, algorithm):
     """This computer is quicker, where it can run the library."""
-    is_portable = all_applications()[app].standalone and app != "pkg_p256-cortex-m4"
+    is_portable = all_applications()[app].standalone is not None and app != "pkg_p256-cortex-m4"
     return (on_this_computer if is_portable else on_virtual_board)(folder, app, algorithm)
 
 

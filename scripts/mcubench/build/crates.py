@@ -124,6 +124,10 @@ def crate_digests(application: Application) -> dict[str, str]:
     return {str(file): digest(file) for file in files}
 
 
+def archive_name(application: Application) -> str:
+    return f"lib{_manifest(application.folder)['package']['name'].replace('-', '_')}.a"
+
+
 def cargo_settings(application: Application, variant: str) -> tuple[dict[str, str], list[str]]:
     """Cargo's environment and its options. An option that is named as a feature turns that on."""
     chosen = application.variants[variant]

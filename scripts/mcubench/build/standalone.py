@@ -216,6 +216,30 @@ def _link_flags(recipe: Recipe) -> list[str]:
     ]
 
 
+def link_bare(
+    recipe: Recipe,
+    files: Sequence[Path],
+    flags: Sequence[str],
+    libraries: Sequence[str],
+    stack_bytes: int,
+    folder: Path,
+) -> Path:
+    """A program with its own `main`, in `folder`. It gets the start-up code, and no harness."""
+    toolchain = _toolchain(recipe)
+    start_up = [STANDALONE_PORT / "runtime.c", *matching(toolchain.folder, "*.c")]
+    common = [*recipe.board.flags, *_RIOT_CFLAGS]
+    command = [toolchain.gcc, *common, *toolchain.cflags, f"-{naming(recipe, {}).level}", *flags]
+    command += [f"-I{STANDALONE_PORT}", *toolchain.header_flags(), "-c"]
+    objects = _compile_all(command, [*files, *start_up], folder, folder, toolchain.family).written
+    image, linker = folder / "bare.elf", toolchain.linker
+    stack = f"-Wl,--defsym=bench_stack_bytes={stack_bytes}"
+    inputs = [*objects, *_link_flags(recipe), *libraries]
+    finished = run_program([linker.gcc, stack, *common, *linker.cflags, *inputs, "-o", image])
+    if not finished.ok:
+        raise BuildFailed(finished, folder.with_name("bare.log"))
+    return image
+
+
 def build_standalone(recipe: Recipe) -> Build:
     application = recipe.application
     variant = application.variants[recipe.variant]

@@ -118,6 +118,7 @@ def check_tools() -> Iterator[Diagnosis]:
     )
     yield _program("cargo", "sources of most standalone libraries", "cargo", "brew install rust")
     yield _program("npm", "sources of other standalone libraries", "npm", "brew install node")
+    yield _program("openssl", "the server for DTLS 1.2", "openssl", "brew install openssl")
     yield _riot()
     yield _program("gmake" if _IS_MACOS else "make", "RIOT builds", "make", "brew install make")
     yield _program("git", "RIOT's packages", "git", "brew install git")

@@ -42,7 +42,7 @@ _COMMANDS = {
         ("leak", "security", "Find out whether the time depends on the secret."),
         ("distribution", "results", "Show how an operation's times are spread."),
         ("energy", "energy", "Add energy per call from a power trace, or estimate it."),
-        ("exchange", "measuring", "Time a secure command, a signed reading and an update."),
+        ("exchange", "measuring", "Time a handshake, a command, a reading or an update."),
         ("accuracy", "accuracy", "Compare the virtual boards with figures from real ones."),
     ],
     "Maintenance": [

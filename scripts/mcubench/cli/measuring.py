@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from mcubench.cli.console import conclude, job_progress, print_problems, says_so
 from mcubench.errors import UsageError
 from mcubench.regenerate import write_report
 from mcubench.report.ownership import claim_folder
-from mcubench.report.table import console, print_table
+from mcubench.report.table import console, print_in_parts, print_table
 from mcubench.results.statuses import EXPECTED, SPLIT
 from mcubench.results.store import Store
 from mcubench.results.verdicts import BuildCheck, save_build_check
@@ -32,7 +33,8 @@ from mcubench.runner.survey import (
     chosen_survey,
     run_surveyed,
 )
-from mcubench.studies.exchange.measuring import exchange_jobs, run_exchanges
+from mcubench.studies.exchange import handshakes
+from mcubench.studies.exchange.measuring import exchange_jobs, handshake_jobs, run_exchanges
 from mcubench.studies.exchange.page import exchange_tables
 
 # The harness's bound on one call, 4,000 million cycles, allows this much on the slowest core.
@@ -308,6 +310,7 @@ def survey_command(
 
 @click.command("exchange")
 @options.addon_selection
+@click.option("--handshakes", "only_handshakes", is_flag=True, help="Time DTLS and EDHOC instead.")
 @click.option(
     "--image-kib",
     type=click.IntRange(1, _MAX_IMAGE_KIB),
@@ -319,16 +322,24 @@ def survey_command(
 @options.runs.one("Runs per step.")
 @options.clock.one("Another clock.")
 @options.out
-def exchange_command(image_kib: int, out: Path, **chosen: Any) -> None:
-    """Time a secure command, a signed reading and a firmware update on virtual boards."""
-    jobs = exchange_jobs(understood_selection(Selection(**chosen)), image_kib)
+def exchange_command(only_handshakes: bool, image_kib: int, out: Path, **chosen: Any) -> None:
+    """Time a secure command, a signed reading, an update or a handshake on virtual boards."""
+    selection = understood_selection(Selection(**chosen))
+    jobs = [] if only_handshakes else exchange_jobs(selection, image_kib)
+    plain_jobs = handshake_jobs(selection, every_library=only_handshakes)
+    if not jobs and not plain_jobs:
+        raise UsageError("nothing to run: this needs a handshake, or an algorithm that signs")
     store = claim_folder(out)
-    with job_progress(jobs) as progress:
+    with job_progress([*jobs, *plain_jobs]) as progress:
         outcomes = in_parallel(lambda job: run_exchanges(job, store, progress), jobs)
-    results = [outcome.result for outcome in outcomes]
+        results = [it.result for it in outcomes] + run_boardless(plain_jobs, store, progress)
 
-    for table in exchange_tables(record for result in results for record in result.records):
-        print_table(f"{table.board}: {table.title}", table.header, table.rows)
+    records = [record for result in results for record in result.records]
+    found = handshakes.handshakes_in(records)
+    for table in (*exchange_tables(records), *handshakes.device_tables(found)):
+        print_in_parts(replace(table, title=f"{table.board}: {table.title}"), repeated=2)
+    if (on_air := handshakes.air_table(found)).rows:
+        print_in_parts(on_air, repeated=2)
     click.echo()
     for outcome in outcomes:
         for algorithm, names in outcome.confirmed.items():
@@ -336,7 +347,8 @@ def exchange_command(image_kib: int, out: Path, **chosen: Any) -> None:
             click.echo(f"{outcome.result.subject} {algorithm}: the host {what}")
     if any(result.stored for result in results):
         write_report(out, tidy=True)
-        click.echo(f"Tables: {out / 'exchanges.md'}")
+        pages = {"exchanges.md": jobs, handshakes.PAGE: plain_jobs}
+        click.echo(f"Tables: {', '.join(str(out / name) for name in pages if pages[name])}")
     if not print_problems(results):
         raise SystemExit(1)
 

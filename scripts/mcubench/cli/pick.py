@@ -1,7 +1,7 @@
 """`mcubench pick`. What measures or writes is imported late, so that a plain answer is quick."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext, redirect_stdout
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from mcubench.results.load import LOCAL
 from mcubench.studies.advice.asking import Advice, advise, missing_jobs
 from mcubench.studies.advice.listing import as_json, print_everything
 from mcubench.studies.advice.question import Question, parse_bytes, parse_time_us
-from mcubench.studies.advice.ranking import PREFERENCES, Rated
+from mcubench.studies.advice.ranking import PREFERENCES
 from mcubench.studies.advice.wording import screen
 
 _Command = Callable[..., None]
@@ -33,6 +33,10 @@ def _limit(
     return click.option(flag, name, callback=convert, metavar=metavar, help=help_text)
 
 
+def _file(flag: str, help_text: str) -> Callable[[_Command], _Command]:
+    return click.option(flag, type=click.Path(path_type=Path), metavar="FILE", help=help_text)
+
+
 def _measure(question: Question, path: Path | None) -> None:
     from mcubench.cli.console import job_progress, print_problems
     from mcubench.regenerate import write_report
@@ -47,19 +51,7 @@ def _measure(question: Question, path: Path | None) -> None:
         print_problems(results, is_part=True)
 
 
-def _emit(winner: Rated, folder: Path) -> list[str]:
-    """Returns what to say about it."""
-    from mcubench.studies.emit.project import write_project
-
-    notes = write_project(winner.choice.rows, winner.choice.others, folder)
-    return [
-        *notes,
-        f"Wrote a RIOT application. Start with {folder / 'main.c'}, and build it with:",
-        f"  RIOTBASE=/path/to/RIOT make -C {folder} flash term",
-    ]
-
-
-def _show(advice: Advice, ending: list[str], *, is_complete: bool, has_measured: bool) -> None:
+def _show(advice: Advice, ending: Sequence[str], *, is_complete: bool, has_measured: bool) -> None:
     first, *rest = screen(advice, ending, has_measured=has_measured)
     click.secho(first, bold=True)
     click.echo("\n".join(rest))
@@ -69,8 +61,11 @@ def _show(advice: Advice, ending: list[str], *, is_complete: bool, has_measured:
 
 @click.command("pick")
 @options.board.one("RIOT's name for the board.", required=True)
-@options.operation.one("Such as verify, sign, hash or update.", required=True)
+@options.operation.one("Such as verify, sign, hash, update or handshake.", required=True)
 @_limit("--size", "message_bytes", parse_bytes, "The message's size, or the update's.")
+@_file("--key", "The public key that signs updates: PEM, DER, or LMS's own encoding.")
+@_file("--image", "The update's image, in place of --size.")
+@_file("--signature", "The image's signature, to verify on the virtual board.")
 @_limit("--max-time", "max_time_us", parse_time_us, "Per call, such as 100ms.")
 @_limit("--max-flash", "max_flash_bytes", parse_bytes, "What the library may add, such as 12KB.")
 @_limit(
@@ -143,25 +138,42 @@ def pick_command(
     form: str,
     measure: bool,
     folder: Path | None,
+    key: Path | None,
+    image: Path | None,
+    signature: Path | None,
     **asked: Any,
 ) -> None:
-    """Recommend a safe library for an operation on a board. Exits with 1 if none fits."""
+    """Recommend a safe library for an operation on a board.
+
+    Exits with 1 if none fits, or if a --signature is refused.
+    """
     if folder and any(folder.glob("*")):
         raise UsageError(f"{folder} is not empty. Name a new folder.")
-    question = Question(**asked)
+    question, own = Question(**asked), None
+    if key or image or signature:
+        from mcubench.studies.delivery import with_own_files
+
+        question, own = with_own_files(question, key, image, signature, is_emitted=bool(folder))
     if measure:
         with redirect_stdout(sys.stderr) if form == "json" else nullcontext():
             _measure(question, path)
     advice = advise(question, path)
     winner = next(iter(advice.ranking.best), None)
-    ending = _emit(winner, folder) if winner and folder and not winner.needs_licence else []
+    ending: list[str] = []
+    trial = None
+    if winner and (folder or signature):
+        from mcubench.studies.delivery import deliver
+
+        ending, trial = deliver(advice.question, winner, own, folder)
     if form == "json":
-        click.echo(as_json(advice, is_complete=is_complete))
+        click.echo(
+            as_json(advice, {"signature": trial.values} if trial else {}, is_complete=is_complete)
+        )
         for line in ending:
             click.echo(line, err=True)
     else:
         _show(advice, ending, is_complete=is_complete, has_measured=measure)
-    if not winner:
+    if not winner or (trial and not trial.is_valid):
         raise SystemExit(1)
     if folder and winner.needs_licence:
         raise UsageError(

@@ -125,9 +125,10 @@ def doctor_command(
     show_default=True,
     help="What the code is. A message-function is measured at several sizes of its input.",
 )
-def new_command(folder: Path, kind: str) -> None:
+@click.option("--rust", "in_rust", is_flag=True, help="Write the hash in Rust, as a crate.")
+def new_command(folder: Path, kind: str, in_rust: bool) -> None:
     """Write the folder NAME: a working application to put your own code in."""
-    for path in write_application(folder, kind):
+    for path in write_application(folder, kind, in_rust=in_rust):
         click.echo(f"Wrote {path}")
     click.echo(f"Measure it: mcubench run --virtual --app {shlex.quote(str(folder))}")
 

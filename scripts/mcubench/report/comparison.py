@@ -10,7 +10,12 @@ from mcubench.report.legend import source_legend
 from mcubench.report.markdown import paged
 from mcubench.report.table import BoardTable, TextTable
 from mcubench.results import keys
-from mcubench.results.choosing import EXCHANGE_APP, algorithm_of, first_variants, on_main_firmware
+from mcubench.results.choosing import (
+    algorithm_of,
+    first_variants,
+    is_of_whole_job,
+    on_main_firmware,
+)
 from mcubench.results.keys import grouped
 from mcubench.results.load import Results
 from mcubench.results.record import PUBLISHED, UNKNOWN, Record
@@ -69,6 +74,8 @@ def _row(line: _Line, kind: Kind) -> dict[str, str]:
         "heap": _most(line, "heap_bytes"),
         "flash": _most(line, "flash_bytes"),
         "flash to verify": _most(line, "verify_flash_bytes"),
+        "sent": _most(line, "sent_bytes"),
+        "received": _most(line, "received_bytes"),
         "public key": units.count(algorithm.public_key_bytes),
         kind.output: units.count(algorithm.output_bytes) if is_own_kind else "",
         "security": units.security(algorithm),
@@ -96,7 +103,8 @@ def _compare(board: str, kind: Kind, records: list[Record]) -> BoardTable:
         return last.time_us if last and last.time_us is not None else float("inf")
 
     rows = (_row(line, kind) for line in sorted(lines, key=slowness))
-    title = kind.title + (f", {size}-byte message" if size else "")
+    what = "image" if kind.is_whole_job else "message"
+    title = kind.title + (f", {size}-byte {what}" if size else "")
     return BoardTable(board, *TextTable.of(rows, title)).without_empty_columns()
 
 
@@ -125,7 +133,7 @@ def _board_tables(board: str, records: list[Record]) -> Iterator[BoardTable]:
         kind = _kind_of(record, algorithm) if algorithm else None
         if kind and record.operation in kind.all_operations:
             kinds[kind.name].append(record)
-        elif record.app != EXCHANGE_APP:
+        elif not is_of_whole_job(record):
             others.append(record)
     for name, kind in all_kinds().items():
         yield _compare(board, kind, kinds[name])

@@ -13,7 +13,7 @@ from mcubench.report.markdown import bold, italic, link
 from mcubench.report.stills import at_headline_size
 from mcubench.report.table import TextTable
 from mcubench.results import choosing
-from mcubench.results.choosing import DIGEST, EXCHANGE_APP, algorithm_of, first_variants
+from mcubench.results.choosing import DIGEST, algorithm_of, first_variants, is_of_whole_job
 from mcubench.results.keys import grouped
 from mcubench.results.load import Results
 from mcubench.results.record import HARDWARE, PUBLISHED, VIRTUAL, Record
@@ -111,7 +111,7 @@ def matrix(
 
 def _shown(results: Results) -> list[Record]:
     """A board's other clocks and settings are left to its page, unless it has only those."""
-    rows = best_of_each(first_variants(row for row in results.records if row.app != EXCHANGE_APP))
+    rows = best_of_each(first_variants(row for row in results.records if not is_of_whole_job(row)))
     ours = [row for row in rows if row.source != PUBLISHED]
     usual = {row.board for row in ours if units.board_name(row) == row.board}
     return [row for row in rows if units.board_name(row) == row.board or row.board not in usual]

@@ -22,9 +22,9 @@ RESULTS = "results.csv"
 
 _PATTERNS = (
     "accuracy.md", "boards.md", "checks.md", "compilers.md", "energy.md", "exchanges.md",
-    "index.md", "leaks.md", "other-setups.md", "pqm4.md", "variants.md", "app-*.md", "board-*.md",
-    "index.html", RESULTS, "checks.csv", "leaks.csv", TIMINGS_TABLE, "plots/accuracy.svg",
-    "plots/app-*.svg", "plots/hash-sizes.svg",
+    "handshakes.md", "index.md", "leaks.md", "other-setups.md", "pqm4.md", "updates.md",
+    "variants.md", "app-*.md", "board-*.md", "index.html", RESULTS, "checks.csv", "leaks.csv",
+    TIMINGS_TABLE, "plots/accuracy.svg", "plots/app-*.svg", "plots/hash-sizes.svg",
 )  # fmt: skip
 _HEAD_BYTES = 4096
 _DEAR_ROW = re.compile(rb'[,;\t"](%s|%s)[,;\t"]' % (HARDWARE.encode(), UNKNOWN.encode()))

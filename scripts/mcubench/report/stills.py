@@ -53,7 +53,7 @@ def size_curves(records: Iterable[Record]) -> list[tuple[Record, list[Point]]]:
 
 def headline_work(records: Iterable[Record]) -> dict[str, list[Record]]:
     """The best-sourced rows of the operation by which each kind is ranked: its last."""
-    kinds = all_kinds().values()
+    kinds = (kind for kind in all_kinds().values() if not kind.is_whole_job)
     work: dict[str, list[Record]] = {kind.headline_operation: [] for kind in kinds}
     for record in choosing.best_rows(record for record in records if record.operation in work):
         work[record.operation].append(record)

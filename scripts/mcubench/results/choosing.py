@@ -24,6 +24,9 @@ _TRUST = {HARDWARE: 0, VIRTUAL: 1, PUBLISHED: 2}
 EXCHANGE_APP = "exchange"
 """Its rows are steps of protocols, with a page and tables of their own."""
 
+HANDSHAKE = "handshake"
+"""The name of a kind, and of its operation that sums up the flights."""
+
 DIGEST = "-digest"
 """Ends the name of signing or verifying without the hash."""
 
@@ -123,6 +126,12 @@ def builds_apart(rows: list[Record], *, every_version: bool = False) -> list[lis
 def is_comparable(record: Record) -> bool:
     """Whether the row is about a microcontroller."""
     return record.source in _TRUST
+
+
+def is_of_whole_job(record: Record) -> bool:
+    """Such rows have pages of their own, and are not ranked beside the primitives."""
+    algorithm = all_algorithms().get(record.algorithm)
+    return record.app == EXCHANGE_APP or bool(algorithm and algorithm.kind.is_whole_job)
 
 
 def is_primitive(record: Record) -> bool:

@@ -133,7 +133,7 @@ class Outcome:
 def _request(job: Job, algorithm: str, *, signs: bool) -> Request:
     facts = job.recipe.application.algorithms[algorithm]
     # Without signing, the only message is that of the known answer.
-    has_fixed_size = not signs or facts.verifies_only or facts.kind.has_fixed_sizes
+    has_fixed_size = not signs or facts.verifies_only
     sizes = () if has_fixed_size else job.request.sizes or facts.own_sizes
     return replace(job.request, algorithm=algorithm, sizes=sizes, proofs=True)
 

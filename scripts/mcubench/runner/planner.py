@@ -177,9 +177,11 @@ def application_jobs(
     available = find_firmware(firmware).algorithms_of(application)
     algorithms = tuple(name for name in available if name in wanted)
     unsigned = slow_to_sign(application, board) - set(selection.algorithms)
+    takes_sizes = any(not application.algorithms[it].kind.has_fixed_sizes for it in algorithms)
+    sizes = selection.sizes if takes_sizes else ()
     # A virtual board gives the same time for the same input, so one run is enough.
-    request = Request("", selection.sizes, selection.runs, 1 if source == VIRTUAL else None)
-    message_max = max((DEFAULT_MESSAGE_MAX, *selection.sizes))
+    request = Request("", sizes, selection.runs, 1 if source == VIRTUAL else None)
+    message_max = max((DEFAULT_MESSAGE_MAX, *sizes))
     compiler = compiler_name(selection.compiler, make_variables)
     choose_compiler(board, compiler)  # refuses a wrong one before any job has run
     for variant in _variants(application, selection, board) if algorithms else ():
@@ -303,7 +305,7 @@ def understood_selection(selection: Selection) -> Selection:
     )
 
 
-def addon_jobs(selection: Selection, addon: str, suits: Callable[[Algorithm], bool]) -> list[Job]:
+def suited_jobs(selection: Selection, suits: Callable[[Algorithm], bool]) -> list[Job]:
     """On virtual boards. Unless asked for, RIOT builds only what the standalone firmware lacks."""
     take = Take.EVERY if selection.firmwares else Take.LIGHTEST
     chosen = []
@@ -311,5 +313,9 @@ def addon_jobs(selection: Selection, addon: str, suits: Callable[[Algorithm], bo
         facts = job.recipe.application.algorithms
         algorithms = tuple(name for name in job.algorithms if suits(facts[name]))
         if algorithms and job.source == VIRTUAL:
-            chosen.append(replace(job, recipe=job.recipe.with_addon(addon), algorithms=algorithms))
+            chosen.append(replace(job, algorithms=algorithms))
     return chosen
+
+
+def addon_jobs(selection: Selection, addon: str, suits: Callable[[Algorithm], bool]) -> list[Job]:
+    return [replace(it, recipe=it.recipe.with_addon(addon)) for it in suited_jobs(selection, suits)]

@@ -39,12 +39,14 @@ def _check_name(name: str) -> None:
         raise UsageError(f"the suite already uses the name {name!r}. Try my-{name}.")
 
 
-def write_application(folder: Path, kind: str = "hash") -> list[Path]:
+def write_application(folder: Path, kind: str = "hash", *, in_rust: bool = False) -> list[Path]:
     """The folder's name becomes that of the library and of its algorithm."""
     name = folder.resolve().name
     _check_name(name)
     if kind not in TEMPLATE_KINDS:
         raise unknown_name("kind", kind, TEMPLATE_KINDS)
+    if in_rust and kind != "hash":
+        raise UsageError("--rust writes only a hash. Copy its Cargo.toml and src for another kind.")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UsageError(f"{folder} exists already. Choose another name, or remove it.")
     words = {
@@ -53,12 +55,14 @@ def write_application(folder: Path, kind: str = "hash") -> list[Path]:
         "@BENCH_MK@": str(paths.HARNESS / "bench.mk").replace(" ", "\\ "),
     }
     written = []
-    templates = [_TEMPLATE / "Makefile", *sorted((_TEMPLATE / kind).glob("[!.#]*[!~]"))]
-    if kind in _ON_TOY_GROUP:
-        templates.append(_TEMPLATE / "toy_group.h")
-    for template in templates:
+    shared = ["Makefile", *(["toy_group.h"] if kind in _ON_TOY_GROUP else [])]
+    templates = {Path(file): _TEMPLATE / file for file in shared}
+    for own in (_TEMPLATE / kind, *([_TEMPLATE / "rust"] if in_rust else [])):
+        files = filter(Path.is_file, sorted(own.rglob("[!.#]*[!~]")))
+        templates |= {file.relative_to(own): file for file in files}
+    for place, template in templates.items():
         text = re.sub("|".join(words), lambda found: words[found[0]], template.read_text())
-        written.append(folder / template.name)
+        written.append(folder / place)
         write_atomically(written[-1], text.encode())
     return written
 

@@ -21,6 +21,8 @@ from mcubench.studies.advice.choices import LONGEST_MESSAGE, Choice, gather
 from mcubench.studies.advice.question import UPDATE, Question, understood_question
 from mcubench.studies.advice.ranking import Ranking, reasons_in_facts, resolution, select
 from mcubench.studies.advice.risks import Gravity, admitted, risks_of_algorithm
+from mcubench.studies.advice.suit import APP as SUIT_APP
+from mcubench.studies.advice.suit import RiotSuit, riot_suits
 from mcubench.studies.advice.update import parts, updates
 from mcubench.studies.advice.verdicts import Verdicts
 
@@ -39,6 +41,8 @@ class Advice:
     errors: Errors
     origin: str
     """Which results were read, in words."""
+    suits: Sequence[RiotSuit] = ()
+    """For an update, RIOT's own on this board."""
 
 
 def _could_answer(question: Question, algorithm: Algorithm, application: Application) -> bool:
@@ -162,7 +166,14 @@ def advice_from(results: Results, asked: Question, verdicts: Verdicts, origin: s
     gaps = {
         app: names for it in _gaps(question, results.records).values() for app, names in it.items()
     }
-    return Advice(question, work, choices, ranking, verdicts, gaps, results.errors, origin)
+    advice = Advice(question, work, choices, ranking, verdicts, gaps, results.errors, origin)
+    if question.operation != UPDATE:
+        return advice
+    board = units.board_name(choices[0].record)
+    rows = (
+        row for row in results.records if row.app == SUIT_APP and units.board_name(row) == board
+    )
+    return replace(advice, suits=riot_suits(rows))
 
 
 def advise(asked: Question, path: Path | None) -> Advice:

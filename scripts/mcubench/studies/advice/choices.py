@@ -51,10 +51,17 @@ class Choice:
         signs = self.record.operation.startswith(("sign", "verify"))
         return self.algorithm.output_bytes if signs else None
 
+    @property
+    def air_bytes(self) -> int | None:
+        """What a handshake sends and receives, or else a signature's size."""
+        if self.record.sent_bytes is None:
+            return self.signature_bytes
+        return self.record.sent_bytes + (self.record.received_bytes or 0)
+
     @cached_property
     def costs(self) -> tuple[float, ...]:
         """Less is better in each, and unknown is worst. The first three are time, flash and RAM."""
-        figures = (self.time_us, self.flash_bytes, self.ram_bytes, self.signature_bytes)
+        figures = (self.time_us, self.flash_bytes, self.ram_bytes, self.air_bytes)
         return (
             *(math.inf if figure is None else figure for figure in figures),
             -(self.algorithm.security_bits or 0),

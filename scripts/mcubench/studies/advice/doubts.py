@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from mcubench.catalogue.boards import all_boards
 from mcubench.report import units
 from mcubench.report.legend import source_note
 from mcubench.results.choosing import application_of
@@ -11,6 +12,7 @@ from mcubench.results.record import HARDWARE, VIRTUAL, Record
 from mcubench.studies.advice.choices import Choice
 from mcubench.studies.advice.question import Question
 from mcubench.studies.advice.ranking import TOO_SLOW, Ranking, resolution
+from mcubench.studies.advice.update import needs_external_flash
 
 
 def _percent(error: float) -> str:
@@ -61,7 +63,11 @@ def doubts(question: Question, ranking: Ranking, worst_error: float | None) -> I
     limit_us = question.max_time_us
     if limit_us is not None:
         yield from _about_the_model(limit_us, ranking, worst_error)
-    for rows in (it.choice.rows for it in ranking.best[:1]):
+    for choice in (it.choice for it in ranking.best[:1]):
+        rows = choice.rows
+        if needs_external_flash(question, choice):
+            room = f"{all_boards()[question.board].flash.kib:,} KB for it and the verifier"
+            yield f"the image needs external flash, which adds time. The chip has {room}."
         yield from (f"{it.remark}." for it in map(application_of, rows) if it and it.remark)
         if limit_us is not None and len(rows) == 1 and (rows[0].max_us or 0) > limit_us:
             yield (

@@ -1,7 +1,7 @@
 """Every choice: in tables for `--all`, and as JSON for scripts."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import click
@@ -17,7 +17,8 @@ from mcubench.studies.advice.choices import Choice
 from mcubench.studies.advice.doubts import doubts
 from mcubench.studies.advice.question import UPDATE
 from mcubench.studies.advice.ranking import ALTERNATIVES, Rated
-from mcubench.studies.advice.update import SUIT, Update
+from mcubench.studies.advice.suit import profile_of
+from mcubench.studies.advice.update import Update
 from mcubench.studies.advice.wording import namer, why_passed_over
 
 _SIZES = ("stack", "flash", "ram", "heap", "verify_flash", "verify_ram")
@@ -49,7 +50,11 @@ def _in_full(advice: Advice, choice: Choice) -> dict[str, str]:
     return _cells(choice) | {
         "signature": units.count(choice.signature_bytes),
         "security": units.security(choice.algorithm),
-        "SUIT": SUIT.get(choice.record.algorithm, "no") if isinstance(choice, Update) else "",
+        "sent": units.count(choice.record.sent_bytes),
+        "received": units.count(choice.record.received_bytes),
+        "SUIT profile": (profile_of(choice.record.algorithm) or "none")
+        if isinstance(choice, Update)
+        else "",
         "licence": choice.licence,
         "Wycheproof": advice.verdicts.conformance(choice.record).verdict,
         "timing": advice.verdicts.timing(choice.record).verdict,
@@ -118,7 +123,7 @@ def _values(advice: Advice, choice: Choice) -> dict[str, object]:
     return values
 
 
-def as_json(advice: Advice, *, is_complete: bool) -> str:
+def as_json(advice: Advice, more: Mapping[str, object], *, is_complete: bool) -> str:
     ranking = advice.ranking
 
     def listed(rated: Sequence[Rated]) -> list[dict[str, object]]:
@@ -137,4 +142,14 @@ def as_json(advice: Advice, *, is_complete: bool) -> str:
         ],
         "warnings": list(doubts(advice.question, ranking, margin)),
     }
-    return json.dumps(answer, indent=2)
+    if size := advice.question.operation == UPDATE and advice.question.message_bytes:
+        answer["riot_suit"] = [
+            {
+                "variant": it.whole.variant,
+                "source": it.whole.source,
+                "median_us": it.time_us("check-update", size),
+                "makefile_lines": list(it.makefile_lines()),
+            }
+            for it in advice.suits
+        ]
+    return json.dumps({**answer, **more}, indent=2)

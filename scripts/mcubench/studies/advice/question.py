@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from mcubench.catalogue.algorithms import operation_today
 from mcubench.catalogue.applications import all_algorithms, all_applications
@@ -12,6 +13,9 @@ from mcubench.catalogue.names import find_name, resolve_name
 from mcubench.results.choosing import licence_of
 from mcubench.results.record import Record
 from mcubench.studies.advice.licences import find_licence
+
+if TYPE_CHECKING:
+    from mcubench.studies.emit.signer import Signer
 
 _QUANTITY = re.compile(r"\s*(\d{1,15}(?:\.\d{0,9})?|\.\d{1,9})\s*(\S*)\s*")
 _MICROSECONDS = {"us": 1, "µs": 1, "μs": 1, "ms": 1000, "s": 1_000_000}
@@ -44,6 +48,8 @@ class Question:
     allow_weak: bool = False
     allow_risky: bool = False
     prefer: str = "time"
+    signer: "Signer | None" = None
+    """The user's own key, for an update."""
 
 
 def _quantity(text: str, units: Mapping[str, int], example: str) -> Decimal:

@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from msgspec import structs
+
 from mcubench.catalogue.applications import OPTIMISATION_LEVELS
+from mcubench.catalogue.boards import all_boards
 from mcubench.catalogue.compilers import family_of
 from mcubench.errors import UsageError
 from mcubench.results import keys
 from mcubench.results.choosing import application_of
 from mcubench.results.record import Record
 from mcubench.studies.advice.choices import Choice, gather
-from mcubench.studies.advice.question import Question
+from mcubench.studies.advice.question import UPDATE, Question
 from mcubench.studies.advice.ranking import firsts, select
 from mcubench.studies.advice.verdicts import Verdicts
+from mcubench.studies.emit.facts import emit_facts
 
 HASH = "sha256"
 _NO_HASH = "no SHA-256 was measured that can be built with it"
-
-# The profiles of draft-ietf-suit-mti-02, and what RIOT 2026.07's sys/suit verifies.
-SUIT = {"ed25519": "yes, and RIOT's", "secp256r1": "yes"}
-SUIT |= {f"lms-h10-w{width}": "yes" for width in (2, 4, 8)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +28,7 @@ class Update(Choice):
 
     hashing: Choice
     hashing_us: float
+    verifications: int = 1
 
     @property
     def rows(self) -> tuple[Record, ...]:
@@ -42,8 +43,12 @@ class Update(Choice):
         return Choice(self.record, self.sized, self.algorithm)
 
     @property
+    def verifying_us(self) -> float:
+        return (self.record.time_us or 0) * self.verifications
+
+    @property
     def time_us(self) -> float | None:
-        return self.record.time_us and self.record.time_us + self.hashing_us
+        return self.verifying_us + self.hashing_us
 
     @property
     def flash_bytes(self) -> int | None:
@@ -63,7 +68,9 @@ class Update(Choice):
 def parts(question: Question) -> tuple[Question, Question]:
     """The questions for the signature, and for the hash."""
     if not question.message_bytes:
-        raise UsageError("--operation update needs the image's size, such as --size 200KB")
+        raise UsageError(
+            "--operation update needs the image's size, such as --size 200KB or --image FILE"
+        )
     setting = Question(
         question.board,
         "hash",
@@ -124,6 +131,25 @@ def _unbeaten(question: Question, hashes: Sequence[Choice], verdicts: Verdicts) 
     return [it.choice for it in (*ranking.best, *faster, *smaller)]
 
 
+def _for_key(question: Question, choice: Choice) -> Choice:
+    """An LMS key need not be of the very set that was measured."""
+    if not (signer := question.signer):
+        return choice
+    algorithm = structs.replace(choice.algorithm, output_bytes=signer.signature_bytes)
+    is_refused = signer.has_other_height and choice.record.app in emit_facts().only_measured_height
+    refusal = f"it does not take a tree of height {signer.height}" if is_refused else ""
+    return replace(choice, algorithm=algorithm, missing=choice.missing or refusal)
+
+
+def needs_external_flash(question: Question, choice: Choice) -> bool:
+    """Whether the image is too large to lie in the chip's flash beside its verifier."""
+    board = all_boards().get(question.board)
+    if question.operation != UPDATE or not board or not board.flash.kib:
+        return False
+    verifier_bytes = choice.footprint.flash_bytes if choice.footprint else 0
+    return (question.message_bytes or 0) + verifier_bytes > board.flash.size_bytes
+
+
 def updates(question: Question, records: Sequence[Record], verdicts: Verdicts) -> list[Choice]:
     """Each verifier, with each unbeaten SHA-256 that can stand beside it."""
     verifying, hashing = parts(question)
@@ -134,14 +160,22 @@ def updates(question: Question, records: Sequence[Record], verdicts: Verdicts) -
     times = {id(it): _hashing_us(it.record, on_board, size) for it in hashes if not it.missing}
     found: list[Choice] = []
     partners: dict[tuple[int, ...], list[Choice]] = {}
-    for one in gather(verifying, records)[0]:
+    levels = question.signer.levels if question.signer else 1
+    for one in (_for_key(question, it) for it in gather(verifying, records)[0]):
         beside = (
             [] if one.missing else [it for it in hashes if _can_be_linked(one.record, it.record)]
         )
         if (key := tuple(map(id, beside))) not in partners:
             partners[key] = _unbeaten(hashing, beside, verdicts)
         found += [
-            Update(one.record, one.sized, one.algorithm, hashing=it, hashing_us=times[id(it)])
+            Update(
+                one.record,
+                one.sized,
+                one.algorithm,
+                hashing=it,
+                hashing_us=times[id(it)],
+                verifications=levels,
+            )
             for it in partners[key]
         ] or [replace(one, missing=one.missing or _NO_HASH)]
     return found

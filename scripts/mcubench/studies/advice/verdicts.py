@@ -2,15 +2,20 @@
 
 import shlex
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from mcubench.catalogue.applications import OPTIMISATION_LEVELS, all_algorithms
+from mcubench.catalogue.applications import (
+    OPTIMISATION_LEVELS,
+    Application,
+    all_algorithms,
+    all_applications,
+)
 from mcubench.catalogue.boards import all_boards
 from mcubench.catalogue.compilers import CLANG, family_of
 from mcubench.results import load
-from mcubench.results.choosing import DIGEST, application_of
+from mcubench.results.choosing import DIGEST, HANDSHAKE, application_of
 from mcubench.results.inputs import first_change
 from mcubench.results.keys import grouped
 from mcubench.results.record import Record
@@ -144,6 +149,15 @@ def _conformance_of(record: Record, verdicts: Sequence[CheckVerdict]) -> Judgeme
     return Judgement(NOT_CHECKED)
 
 
+def _with_same_source(application: Application, algorithm: str) -> Application | None:
+    archives = [source.archive for source in application.standalone or ()][:1]
+    for other in all_applications().values():
+        theirs = [source.archive for source in other.standalone or ()][:1]
+        if archives and theirs == archives and algorithm in other.algorithms:
+            return other
+    return None
+
+
 def _worst(findings: Sequence[Judgement], good: str, bad: str) -> Judgement:
     return max(findings, key=lambda it: (it.verdict == bad, it.is_suspect, it.verdict != good))
 
@@ -154,12 +168,14 @@ class Verdicts:
 
     path: Path | None = None
     """A results folder or a results.csv, as for `load_results`."""
+    reads_raw: bool = False
+    """Even of the project's own folder, whose tables may be about to be written again."""
 
     def _read(self, files: VerdictFiles[V], table: str, read: Callable[[Path], list[V]]) -> list[V]:
         path = self.path or load.LOCAL
         folder = path.parent if path.is_file() else path
         shipped = files.from_table(load.REFERENCE.with_name(table))
-        if folder.resolve() == load.REFERENCE.parent:
+        if folder.resolve() == load.REFERENCE.parent and not self.reads_raw:
             return shipped
         own = read(folder) if Store(folder).raw.is_dir() else []
 
@@ -186,7 +202,24 @@ class Verdicts:
         found = self._read(CHECKS, "checks.csv", CHECKS.read_all)
         return grouped((it for it in found if it.status == OK), lambda it: it.app)
 
+    def _of_handshake(self, record: Record) -> Judgement:
+        """It cannot be traced, but the same source's primitives may have been."""
+        application, algorithm = application_of(record), all_algorithms().get(record.algorithm)
+        if application and record.algorithm in application.varies:
+            return Judgement(VARIES, application.varies[record.algorithm])
+        primitive = algorithm.built_on if algorithm else ""
+        if other := application and _with_same_source(application, primitive):
+            row = replace(record, app=other.name, library=other.library, algorithm=primitive)
+            for operation in ("keygen", "sign", "shared-secret"):
+                found = self.timing(replace(row, operation=operation, inputs={}))
+                if found.verdict == VARIES or found.is_suspect:
+                    detail = f"its {primitive} varies in {operation}"
+                    return Judgement(NOT_EXAMINED, detail, is_suspect=True)
+        return Judgement(NOT_EXAMINED)
+
     def timing(self, record: Record) -> Judgement:
+        if record.operation == HANDSHAKE or record.sent_bytes is not None:
+            return self._of_handshake(record)
         if _WITH_SECRETS.isdisjoint(_operations(record)):
             return Judgement(NO_SECRET)
         each = [

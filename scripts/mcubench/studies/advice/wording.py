@@ -8,7 +8,7 @@ from textwrap import shorten, wrap
 from mcubench.catalogue.boards import all_boards
 from mcubench.catalogue.compilers import GCC, family_of
 from mcubench.report import units
-from mcubench.results.choosing import application_of
+from mcubench.results.choosing import HANDSHAKE, application_of
 from mcubench.results.keys import grouped
 from mcubench.results.record import Record
 from mcubench.results.statuses import INCONCLUSIVE
@@ -17,7 +17,8 @@ from mcubench.studies.advice.choices import Choice
 from mcubench.studies.advice.doubts import doubts, trust
 from mcubench.studies.advice.ranking import ALTERNATIVES, Rated, of_library, reasons_in_facts
 from mcubench.studies.advice.risks import Gravity
-from mcubench.studies.advice.update import SUIT, Update
+from mcubench.studies.advice.suit import ADAPTER, RiotSuit, profile_of
+from mcubench.studies.advice.update import Update
 from mcubench.studies.advice.verdicts import (
     NO_CASES,
     NOT_CHECKED,
@@ -25,6 +26,7 @@ from mcubench.studies.advice.verdicts import (
     examining_command,
     is_checkable,
 )
+from mcubench.studies.exchange.air import datagram_sizes, fragmented_802154_s, lorawan_s
 
 LINES, COLUMNS = 24, 100
 
@@ -100,25 +102,50 @@ def _standing(choice: Choice) -> str:
     return f"{document or 'no standard'}; {upkeep}"
 
 
-def _about_update(update: Update) -> Iterator[tuple[str, str]]:
-    hashing, verifying = map(units.duration, (update.hashing_us, update.record.time_us))
-    yield "parts", f"{hashing} to hash, extrapolated from short messages, and {verifying} to verify"
-    profile = SUIT.get(update.record.algorithm, "")
-    if "RIOT" in profile:
-        yield "SUIT", "it can use this scheme, and RIOT's implementation does"
-    elif profile:
-        yield "SUIT", "it can use this scheme, but RIOT's implementation verifies only ed25519"
-    else:
-        yield (
-            "SUIT",
-            f"no profile has {update.record.algorithm}; they have ed25519, secp256r1 and LMS",
-        )
+def _about_suit(advice: Advice) -> Iterator[tuple[str, str]]:
+    if not advice.suits or any(advice.suits[0].makefile_lines()):
+        yield "SUIT", "RIOT's own was not measured on this board"
+        return
+
+    def time_us(it: RiotSuit) -> float:
+        return it.time_us("check-update", advice.question.message_bytes or 0)
+
+    usual, fastest = advice.suits[0], min(advice.suits, key=time_us)
+    text = f"RIOT's own takes {units.duration(time_us(usual))}"
+    if fastest is not usual:
+        adapter = f"{ADAPTER} and " if fastest.needs_adapter else ""
+        text += f", or {units.duration(time_us(fastest))} with {adapter}this in make:"
+    yield "SUIT", text
+    yield from (("", line) for line in fastest.makefile_lines())
+
+
+def _about_update(advice: Advice, update: Update) -> Iterator[tuple[str, str]]:
+    hashing, verifying = map(units.duration, (update.hashing_us, update.verifying_us))
+    varies = ", on average" if update.record.algorithm.startswith("lms") else ""
+    yield "parts", f"{hashing} to hash, extrapolated, and {verifying} to verify{varies}"
+    yield "profile", profile_of(update.record.algorithm) or "no profile of SUIT has this scheme"
+    yield from _about_suit(advice)
+
+
+def _about_handshake(choice: Choice) -> Iterator[tuple[str, str]]:
+    record = choice.record
+    yield "protocol", choice.algorithm.about
+    sizes = datagram_sizes(choice.others)
+    air = {"IEEE 802.15.4": sum(map(fragmented_802154_s, sizes))}
+    air["LoRa SF7"] = sum(lorawan_s(size, 7) for size in sizes)
+    times = ", ".join(f"{units.duration(1e6 * it)} on {radio}" for radio, it in air.items())
+    yield (
+        "on the air",
+        f"sends {record.sent_bytes:,} B, receives {record.received_bytes:,} B: {times}",
+    )
 
 
 def _facts(advice: Advice, choice: Choice) -> Iterator[tuple[str, str]]:
     yield "for", advice.work
     if isinstance(choice, Update):
-        yield from _about_update(choice)
+        yield from _about_update(advice, choice)
+    elif advice.question.operation == HANDSHAKE:
+        yield from _about_handshake(choice)
     sizes = {"flash": choice.flash_bytes, "RAM": choice.ram_bytes}
     if added := [f"{size:,} B of {what}" for what, size in sizes.items() if size is not None]:
         signature = f"; a signature has {size:,} B" if (size := choice.signature_bytes) else ""
@@ -126,6 +153,8 @@ def _facts(advice: Advice, choice: Choice) -> Iterator[tuple[str, str]]:
     if whole := choice.footprint:
         heap = f" ({_kilobytes(whole.heap_bytes)} is heap)" if whole.heap_bytes else ""
         system = "with RIOT and buffers" if whole.has_system else "with buffers but no system"
+        if advice.question.operation == HANDSHAKE and whole.has_system:
+            system = "with RIOT but no network stack"
         flash, ram = _kilobytes(whole.flash_bytes), _kilobytes(whole.ram_bytes)
         yield "firmware", f"about {flash} of flash and {ram} of RAM{heap}, {system}"
     yield "standing", _standing(choice)
@@ -269,6 +298,10 @@ def _next_step(advice: Advice) -> list[str]:
     ):
         if is_open and (line := examining_command(command, record, verdicts.path)):
             return ["Next, examine this build, and ask again:", *_command_lines(line)]
+    if winner.choice.algorithm.kind.is_whole_job:
+        return [
+            f"Next: riot/{record.app} has the code that was measured. Add --all to see the rest."
+        ]
     flags = "--licence any --emit DIR" if winner.needs_licence else "--emit DIR"
     return [f"Next: add {flags} to write a RIOT application with it, or --all to see the rest."]
 

@@ -14,12 +14,19 @@ class _System(Schema, frozen=True):
     ram: int
 
 
+class _Signing(Schema, frozen=True):
+    about: str
+    commands: tuple[str, ...]
+
+
 class EmitFacts(Schema, frozen=True):
     without_associated_data: tuple[str, ...]
     links_a_generator: tuple[str, ...]
     system: Mapping[str, _System]
     system_stack: Mapping[str, int]
     names: Mapping[str, str]
+    only_measured_height: tuple[str, ...]
+    signing: Mapping[str, _Signing]
 
 
 @cache

@@ -10,7 +10,6 @@ from mcubench.results.record import Record
 from mcubench.studies.emit.facts import emit_facts
 
 VERIFY, UPDATE = "verify", "update"
-IMAGE_BYTES = 1024
 
 _AGREEMENT = "key-agreement"
 _HASH_STATE_BYTES = 448
@@ -85,9 +84,12 @@ class Example:
         if self.template == VERIFY:
             return key + output, output - key
         if self.template == UPDATE:
-            return key + output + IMAGE_BYTES, output - key + _HASH_STATE_BYTES
+            return key + output, _HASH_STATE_BYTES - key
         if self.template == _AGREEMENT:
             return 0, 4 * key
+        # A handshake's flights are its buffers.
+        if (sent := self.rows[0].sent_bytes) is not None:
+            return 0, sent + (self.rows[0].received_bytes or 0)
         return 0, _MESSAGE_COPIES.get(self.template, 0) * self.message_bytes
 
     def footprint(self, board: Board) -> Footprint | None:

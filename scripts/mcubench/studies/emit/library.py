@@ -8,14 +8,16 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from mcubench import paths
-from mcubench.build import sources
+from mcubench.build import crates, sources
 from mcubench.build.includes import SelfContained
 from mcubench.build.own_sources import matching
 from mcubench.catalogue.applications import Application
+from mcubench.catalogue.boards import find_board
 from mcubench.catalogue.firmwares import main_firmware
 from mcubench.errors import BenchError
 from mcubench.processes import run_program
 from mcubench.results.record import Record
+from mcubench.studies.emit.facts import TEMPLATES
 
 _VARIABLES = ("USEPKG", "USEMODULE", "PSEUDOMODULES", "CFLAGS", "LINKFLAGS")
 _SHARED = paths.HARNESS / "include"
@@ -32,6 +34,7 @@ class Needed:
     """Lines of the Makefile for a package's own build."""
     checks: list[str] = field(default_factory=list)
     """Blocks of the Makefile that need RIOTBASE."""
+    is_from_riot: bool = False
 
     def add(self, name: str, *words: str) -> None:
         self.variables[name] = list(dict.fromkeys([*self.variables.get(name, ()), *words]))
@@ -113,6 +116,21 @@ def _copy_source(
         needed.add("USEMODULE", "lib")
 
 
+def _copy_crate(application: Application, record: Record, needed: Needed) -> None:
+    for file in crates.crate_files(application.folder):
+        needed.files[f"crate/{file.relative_to(application.folder)}"] = file.read_bytes()
+    settings, options = crates.cargo_settings(application, record.variant)
+    archive = f"$(CURDIR)/crate/target/$(CRATE_TARGET)/release/{crates.archive_name(application)}"
+    words = {
+        "@TARGET@": crates.rust_target(find_board(record.board).flags),
+        "@LINK@": " ".join(crates.link_flags(archive)),
+        "@SETTINGS@": " ".join(f"{name}={value}" for name, value in settings.items()),
+        "@OPTIONS@": " ".join(options),
+    }
+    rules = (TEMPLATES / "crate.mk").read_text()
+    needed.checks.append(re.sub("|".join(words), lambda found: words[found[0]], rules))
+
+
 def _version_check(application: Application, record: Record) -> str:
     """RIOT decides which version of its package, or of its own code, the application gets."""
     if package := application.riot.package:
@@ -137,6 +155,8 @@ def add_library(
     """A row that was measured without RIOT's package gets the source that it had."""
     variables = _own_variables(application, record, scratch)
     is_copied = "registry" in variables["USEPKG"] or record.firmware != main_firmware()
+    is_copied |= application.is_crate
+    needed.is_from_riot |= not is_copied
     if is_copied:
         variables["USEPKG"] = variables["PSEUDOMODULES"] = []
     for name, words in variables.items():
@@ -154,7 +174,9 @@ def add_library(
     needed.files |= dict(_shared_headers(own.values()))
     if is_copied:
         _copy_source(application, record.algorithm, own.values(), needed)
-        if record.library_version != application.version:
+        if application.is_crate:
+            _copy_crate(application, record, needed)
+        if record.library_version.partition("+rustc")[0] != application.version:
             needed.notes.append(
                 f"Warning: those figures are of {record.library} {record.library_version}, which "
                 f"mcubench cannot write. This is {application.version}: measure it again."

@@ -1,12 +1,10 @@
 """All the files of an emitted application."""
 
-import hashlib
 import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from textwrap import fill
 
 from mcubench import paths
 from mcubench.build.own_sources import matching
@@ -20,11 +18,11 @@ from mcubench.errors import UsageError
 from mcubench.files import write_atomically
 from mcubench.results.choosing import application_of
 from mcubench.results.record import Record
+from mcubench.studies.emit.examples import signed_example, sized_example
 from mcubench.studies.emit.facts import TEMPLATES, emit_facts
-from mcubench.studies.emit.footprint import IMAGE_BYTES, UPDATE, VERIFY, Example
+from mcubench.studies.emit.footprint import UPDATE, VERIFY, Example
 from mcubench.studies.emit.library import Needed, add_library
-
-IMAGE = bytes(index % 251 for index in range(IMAGE_BYTES))
+from mcubench.studies.emit.update import OwnUpdate, add_update
 
 _HEAD = """\
 /* The glue's settings for this application */
@@ -50,42 +48,6 @@ _RANDOM_NOTE = (
     "It needs true randomness, and takes the board's hardware generator. On a board without one, "
     "it does not link until you put a source into glue_random.c."
 )
-
-
-def _arrays(data: Mapping[str, bytes]) -> Iterator[str]:
-    for name, content in data.items():
-        numbers = " ".join(f"{byte:#04x}," for byte in content)
-        rows = fill(numbers, 100, initial_indent=" " * 4, subsequent_indent=" " * 4)
-        head = (
-            "/* In RAM, as one that was received */\nstatic"
-            if name == "signature"
-            else "static const"
-        )
-        yield f"{head} _Alignas(4) uint8_t example_{name}[] = {{\n{rows}\n}};"
-
-
-def _header(comment: str, *blocks: str) -> str:
-    return "\n\n".join([f"/* {comment} */", "#pragma once", *blocks]) + "\n"
-
-
-def signed_example(algorithm: Algorithm, *, is_update: bool) -> str:
-    path = TEMPLATES / "examples" / f"{algorithm.name}.example"
-    if not path.is_file():
-        raise UsageError(f"--emit has no example signature of {algorithm.name}")
-    content = path.read_bytes()
-    key_bytes = len(content) - (algorithm.output_bytes or 0)
-    data = {"public_key": content[:key_bytes], "signature": content[key_bytes:]}
-    data |= {"image": IMAGE} if is_update else {"message": hashlib.sha256(IMAGE).digest()}
-    comment = "An example, whose secret key was thrown away. Put your own key in its place."
-    return _header(comment, "#include <stdint.h>", *_arrays(data))
-
-
-def sized_example(algorithm: Algorithm, message_bytes: int) -> str:
-    lines = [f"#define EXAMPLE_SIZE {message_bytes}"]
-    if algorithm.kind.name == "aead":
-        has_it = algorithm.name not in emit_facts().without_associated_data
-        lines.append(f"#define EXAMPLE_HAS_ASSOCIATED_DATA {has_it:d}")
-    return _header("The example's message, as it was measured", "\n".join(lines))
 
 
 def _identifier(algorithm: Algorithm) -> str:
@@ -115,9 +77,14 @@ def config_header(algorithms: Sequence[Algorithm], message_bytes: int, has_two_g
 class Project:
     files: Mapping[str, bytes]
     notes: Sequence[str]
+    variables: Mapping[str, Sequence[str]]
+    """What its Makefile adds to."""
+    stack_bytes: int
+    needs_riot: bool
+    """Whether RIOT supplies a library, beside the system."""
 
 
-def _application(record: Record) -> Application:
+def emitted_application(record: Record) -> Application:
     application = application_of(record)
     if not application or not application.is_ours:
         raise UsageError(f"--emit knows the suite's libraries, and {record.app} is not one of them")
@@ -156,7 +123,7 @@ def _makefile(
     for name, words in needed.variables.items():
         yield from (f"{name} += {word}" for word in words)
     yield from dict.fromkeys(needed.exports)
-    if (level := _application(record).variants[record.variant].level) != "Os":
+    if (level := emitted_application(record).variants[record.variant].level) != "Os":
         yield f"CFLAGS_OPT = -{level}"
     if family_of(record.compiler) == CLANG:
         yield f"TOOLCHAIN = {RIOT_TOOLCHAINS[CLANG]}"
@@ -172,7 +139,7 @@ def _makefile(
 
 
 def _main(template: str, needed: Needed) -> str:
-    main = (TEMPLATES / f"{template}.c").read_text()
+    main = (TEMPLATES / ("update/main.c" if template == UPDATE else f"{template}.c")).read_text()
     if "board_setting.c" not in needed.files:
         return main
     start = "int main(void)\n{\n"
@@ -180,16 +147,23 @@ def _main(template: str, needed: Needed) -> str:
     return main.replace(start, f"{declaration}{start}    configure_board();\n\n")
 
 
-def _project(records: Sequence[Record], others: Sequence[Record], scratch: Path) -> Project:
+def _project(
+    records: Sequence[Record], others: Sequence[Record], own: OwnUpdate | None, scratch: Path
+) -> Project:
     record, needed = records[0], Needed()
     board = all_boards()[record.board]
-    algorithms = [_application(row).algorithms[row.algorithm] for row in records]
+    algorithms = [emitted_application(row).algorithms[row.algorithm] for row in records]
     example = Example(records, others, algorithms[0])
     template = example.template
+    if algorithms[0].kind.is_whole_job:
+        raise UsageError(
+            f"--emit does not write {algorithms[0].kind.title.lower()}. The code that was measured "
+            f"is in {emitted_application(record).folder}."
+        )
     has_two_glues = len({row.app for row in records}) > 1
     for row in records:
         name = "glue.c" if row.app == record.app else "hash/glue.c"
-        add_library(_application(row), row, name, needed, scratch)
+        add_library(emitted_application(row), row, name, needed, scratch)
     lines = list(_add_board(board, record, needed))
 
     size = example.message_bytes
@@ -197,8 +171,10 @@ def _project(records: Sequence[Record], others: Sequence[Record], scratch: Path)
         "main.c": _main(template, needed),
         "glue_config.h": config_header(algorithms, size, has_two_glues),
     }
-    if template in (VERIFY, UPDATE):
-        texts["example.h"] = signed_example(algorithms[0], is_update=template == UPDATE)
+    if template == UPDATE:
+        add_update(own, algorithms[0], board, needed)
+    elif template == VERIFY:
+        texts["example.h"] = signed_example(algorithms[0])
     elif '"example.h"' in texts["main.c"]:
         texts["example.h"] = sized_example(algorithms[0], size)
     if has_two_glues:
@@ -212,24 +188,22 @@ def _project(records: Sequence[Record], others: Sequence[Record], scratch: Path)
     stack_bytes = example.stack_bytes(board)
     texts["Makefile"] = "\n".join(_makefile(record, needed, stack_bytes, lines))
     files = {name: text.encode() for name, text in texts.items()} | needed.files
-    return Project(files, list(dict.fromkeys(needed.notes)))
+    notes = list(dict.fromkeys(needed.notes))
+    return Project(files, notes, needed.variables, stack_bytes, needed.is_from_riot)
 
 
-def project(records: Sequence[Record], others: Sequence[Record] = ()) -> Project:
-    """For one row, or for an update's two. The arguments are those of an `Example`."""
+def project(
+    records: Sequence[Record], others: Sequence[Record] = (), own: OwnUpdate | None = None
+) -> Project:
+    """For one row, or for an update's two. The first arguments are those of an `Example`."""
     with tempfile.TemporaryDirectory() as scratch:
-        return _project(records, others, Path(scratch))
+        return _project(records, others, own, Path(scratch))
 
 
-def write_project(
-    records: Sequence[Record], others: Sequence[Record], folder: Path
-) -> Sequence[str]:
-    """Returns what to tell the user about it."""
+def write_project(made: Project, folder: Path) -> None:
     if UNSAFE_FOR_MAKE.search(str(folder.resolve())):
         raise UsageError(
             f"{folder.resolve()} has a space or a sign in its path, which RIOT's make cannot take"
         )
-    made = project(records, others)
     for name, content in made.files.items():
         write_atomically(folder / name, content)
-    return made.notes

@@ -77,7 +77,7 @@ def estimates(records: Iterable[Record], given: Supply | None = None) -> Iterato
             yield Estimate(record, supply, supply.volts * supply.milliamps * record.time_us / 1e6)
 
 
-def _millijoules(value: float | None, digits: int) -> str:
+def millijoules(value: float | None, digits: int) -> str:
     if value is None:
         return ""
     return np.format_float_positional(value, digits, fractional=False, unique=False, trim="-")
@@ -91,7 +91,7 @@ def _row(record: Record, micros: float | None) -> list[str]:
 
 def measured_rows(records: Iterable[Record]) -> list[list[str]]:
     return [
-        [*_row(it, it.mean_us), _millijoules(it.energy_mj, 3), _millijoules(it.net_energy_mj, 3)]
+        [*_row(it, it.mean_us), millijoules(it.energy_mj, 3), millijoules(it.net_energy_mj, 3)]
         for it in records
     ]
 
@@ -106,7 +106,7 @@ def is_headline(record: Record) -> bool:
 
 def estimated_rows(found: Iterable[Estimate]) -> list[list[str]]:
     """Two digits: a typical current is no more exact than that."""
-    return [[*_row(it.record, it.record.time_us), _millijoules(it.estimated_mj, 2)] for it in found]
+    return [[*_row(it.record, it.record.time_us), millijoules(it.estimated_mj, 2)] for it in found]
 
 
 def render(results: Results) -> dict[str, str]:

@@ -11,14 +11,17 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from mcubench.build.images import Build
 from mcubench.capture.conversation import Capture
-from mcubench.errors import NoFigures, UsageError
+from mcubench.catalogue.algorithms import Algorithm
+from mcubench.catalogue.applications import all_applications
+from mcubench.errors import NoFigures
 from mcubench.reference import standards
+from mcubench.results.choosing import HANDSHAKE
 from mcubench.results.lines import intact_lines
 from mcubench.results.statuses import CHECK_FAILED
 from mcubench.results.store import Store
 from mcubench.runner.boardless import Boardless
 from mcubench.runner.measure import Outcome, Result, each_algorithm
-from mcubench.runner.planner import Job, Selection, addon_jobs
+from mcubench.runner.planner import Job, Selection, addon_jobs, suited_jobs
 from mcubench.studies.exchange.page import APP
 
 Proofs = Mapping[str, bytes]
@@ -111,10 +114,20 @@ def _as_exchange(job: Job, image_kib: int) -> Job:
 
 
 def exchange_jobs(selection: Selection, image_kib: int) -> list[Job]:
-    jobs = [_as_exchange(job, image_kib) for job in addon_jobs(selection, APP, lambda it: it.signs)]
-    if not jobs:
-        raise UsageError("nothing to run: an exchange needs an algorithm that signs")
-    return jobs
+    return [_as_exchange(job, image_kib) for job in addon_jobs(selection, APP, lambda it: it.signs)]
+
+
+def _is_handshake(algorithm: Algorithm) -> bool:
+    return algorithm.kind.name == HANDSHAKE
+
+
+def handshake_jobs(selection: Selection, *, every_library: bool) -> list[Job]:
+    """They are ordinary jobs. Without `every_library`, only those that the selection names."""
+    if every_library and not selection.apps:
+        ours = all_applications().values()
+        apps = tuple(it.name for it in ours if any(map(_is_handshake, it.algorithms.values())))
+        selection = replace(selection, apps=apps)
+    return suited_jobs(selection, _is_handshake)
 
 
 def capture_exchanges(job: Job, build: Build, algorithm: str) -> Capture:

@@ -1,6 +1,5 @@
-"""The exchanges as tables and as exchanges.md. docs/exchanges.md explains the air times."""
+"""The exchanges as tables and as exchanges.md."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
@@ -13,20 +12,13 @@ from mcubench.results.choosing import EXCHANGE_APP
 from mcubench.results.keys import grouped
 from mcubench.results.load import Results
 from mcubench.results.record import UNKNOWN, Record
-
-COAP_BLOCK_BYTES = 64
-
-_COAP_BYTES = 4 + 2 + 2 + 1  # header, token, Content-Format, payload marker
-_COAP_BLOCK_OPTION_BYTES = 3
-_6LOWPAN_BYTES = 2 + 7  # IPHC with elided addresses, UDP with both ports
-_802154_BYTES = 6 + 9 + 2  # PHY header, MAC header with short addresses, checksum
-_802154_BYTE_S = 8 / 250e3
-
-_LORA_BANDWIDTH_HZ = 125e3
-_LORA_PREAMBLE_SYMBOLS = 8 + 4.25
-_LORAWAN_BYTES = 13
-LORA_PAYLOAD_BYTES = {7: 222, 12: 51}
-"""The most that one EU868 frame carries, by spreading factor."""
+from mcubench.studies.exchange.air import (
+    COAP_BLOCK_BYTES,
+    LORA_PAYLOAD_BYTES,
+    coap_blocks,
+    ieee802154_s,
+    lorawan_s,
+)
 
 APP = EXCHANGE_APP
 
@@ -49,35 +41,6 @@ _PUBLISHED = (
     "secp256r1 on an STM32F410 at 48 MHz. In the EU project RERUM, a reading signed with secp192r1 "
     "grew from 39 to 154 bytes, and from one block to three."
 )
-
-
-def coap_blocks(payload_bytes: int) -> int:
-    return math.ceil(payload_bytes / COAP_BLOCK_BYTES)
-
-
-def ieee802154_s(payload_bytes: int) -> float:
-    """A frame for each CoAP block, without acknowledgements or back-off."""
-    blocks = coap_blocks(payload_bytes)
-    headers = _802154_BYTES + _6LOWPAN_BYTES + _COAP_BYTES
-    if blocks > 1:
-        headers += _COAP_BLOCK_OPTION_BYTES
-    return (payload_bytes + blocks * headers) * _802154_BYTE_S
-
-
-def lora_frame_s(frame_bytes: int, spreading_factor: int) -> float:
-    """Semtech's formula, with an explicit header, a CRC and coding rate 4/5."""
-    symbol_s = 2**spreading_factor / _LORA_BANDWIDTH_HZ
-    has_low_data_rate = symbol_s > 0.016
-    bits_per_group = 4 * (spreading_factor - 2 if has_low_data_rate else spreading_factor)
-    groups = math.ceil((8 * frame_bytes - 4 * spreading_factor + 28 + 16) / bits_per_group)
-    return float((_LORA_PREAMBLE_SYMBOLS + 8 + 5 * max(groups, 0)) * symbol_s)
-
-
-def lorawan_s(payload_bytes: int, spreading_factor: int) -> float:
-    """The bare payload in as few frames as it takes."""
-    most = LORA_PAYLOAD_BYTES[spreading_factor]
-    sizes = (min(most, payload_bytes - sent) for sent in range(0, payload_bytes, most))
-    return sum(lora_frame_s(size + _LORAWAN_BYTES, spreading_factor) for size in sizes)
 
 
 def _total_us(steps: Steps, names: Iterable[str]) -> float | None:
