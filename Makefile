@@ -30,7 +30,7 @@ readme: setup
 
 test-quick: MARKERS := -m "not slow"
 test test-quick: lint
-	@$(INSTALL) $$($(BIN)/mcubench doctor --packages compilers) ser2net g++ chromium chromium-driver \
+	@$(INSTALL) $$($(BIN)/mcubench doctor --packages compilers) ser2net g++ openssl chromium chromium-driver \
 	  gcc-11-arm-linux-gnueabihf picolibc-arm-none-eabi texlive-latex-base
 	$(BIN)/pytest -n auto $(MARKERS) $(ARGS)
 

@@ -9,6 +9,9 @@ USEMODULE += prng_sha256prng
 DISABLE_MODULE += auto_init_random
 LINKFLAGS += -Wl,--wrap=dtls_prng
 
+# Its clock would otherwise need a watch crystal, which not every board has.
+USEMODULE += ztimer_no_periph_rtt
+
 # Its warnings about the impostor would be printed within a run.
 export TINYDTLS_LOG_LEVEL = LOG_NONE
 

@@ -35,7 +35,6 @@ _PAGES: tuple[Page, ...] = (
     check.render,
     compilers.render,
     exchange.render,
-    handshakes.render,
     leak.render,
     packages.render,
 )
@@ -43,6 +42,7 @@ _PAGES_OF_USUAL_COMPILERS: tuple[Page, ...] = (
     boards.render,
     comparison.render,
     energy.render,
+    handshakes.render,
     index.render,
     published.render_other_setups,
     published.render_pqm4,

@@ -20,6 +20,13 @@ extern "C" fn crate_public_key(public_key: &mut MaybeUninit<[u8; 32]>, seed: &[u
     public_key.write(PublicKey::from(&SecretKey::from(seed)).to_bytes());
 }
 
+/// A function of its own, because it branches on the key, which the leak tracer must know is public.
+#[no_mangle]
+#[inline(never)]
+fn crate_unpack(public_key: &[u8; 32]) -> Option<PublicKey> {
+    PublicKey::try_from(public_key).ok()
+}
+
 #[no_mangle]
 unsafe extern "C" fn crate_sign(
     signature: &mut MaybeUninit<[u8; 64]>,
@@ -28,7 +35,7 @@ unsafe extern "C" fn crate_sign(
     seed: &[u8; 32],
     public_key: &[u8; 32],
 ) -> bool {
-    let Ok(public) = PublicKey::try_from(public_key) else {
+    let Some(public) = crate_unpack(public_key) else {
         return false;
     };
     let secret = SecretKey::from(seed);
@@ -45,6 +52,6 @@ unsafe extern "C" fn crate_verify(
     public_key: &[u8; 32],
 ) -> bool {
     let message = slice::from_raw_parts(message, size);
-    PublicKey::try_from(public_key)
-        .is_ok_and(|key| key.verify(message, &Signature::from(signature)).is_ok())
+    crate_unpack(public_key)
+        .is_some_and(|key| key.verify(message, &Signature::from(signature)).is_ok())
 }

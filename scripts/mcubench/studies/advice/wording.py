@@ -113,8 +113,8 @@ def _about_suit(advice: Advice) -> Iterator[tuple[str, str]]:
     usual, fastest = advice.suits[0], min(advice.suits, key=time_us)
     text = f"RIOT's own takes {units.duration(time_us(usual))}"
     if fastest is not usual:
-        adapter = f"{ADAPTER} and " if fastest.needs_adapter else ""
-        text += f", or {units.duration(time_us(fastest))} with {adapter}this in make:"
+        adapter = f"{ADAPTER} and" if fastest.needs_adapter else "this in its Makefile"
+        text += f", or {units.duration(time_us(fastest))} with {adapter}:"
     yield "SUIT", text
     yield from (("", line) for line in fastest.makefile_lines())
 
@@ -339,7 +339,7 @@ def screen(advice: Advice, ending: Sequence[str] = (), *, has_measured: bool = F
 
     room = LINES - len(head) - len(foot) - 1
     least = len(_alternatives(advice, _FEWEST_ALTERNATIVES, name))
-    passed_over = _passed_over(advice, max(room - least - 2, 2), name)
+    passed_over = _passed_over(advice, max(room - least - 2, 3), name)
     room -= len(passed_over) + bool(passed_over)
     others = _alternatives(advice, max(room - 2, 0), name)
     blocks = (block for block in (head, others, passed_over, foot) if block)
