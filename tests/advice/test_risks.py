@@ -218,7 +218,8 @@ def test_no_default_answer_takes_a_risk_without_saying_so_first(board):
         assert all(words in head for words in found), lines
         assert not found or lines[0].startswith("Nothing that fits"), lines
         assert (best["firmware_ram_bytes"] or 0) <= board.ram.size_bytes
-        if board.quick and operation not in ("public", "private"):  # RSA is not traced
+        # RSA and handshakes are not traced.
+        if board.quick and operation not in ("public", "private", "handshake"):
             assert best["timing"] != "not examined", lines
             assert best["conformance"] != "not checked", lines
     assert answered >= ({"verify", "sign", "encrypt", "update"} if board.quick else {"hash"})

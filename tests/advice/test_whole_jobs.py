@@ -90,7 +90,7 @@ def test_a_handshake_is_chosen_by_the_same_rules():
     )
     why = {(it["algorithm"], it["library"]): it["risks"] for it in usual["passed_over"]}
     assert "whoever gets its key can read past sessions" in why["dtls12-psk", "tinydtls"]
-    assert "it is under GPL-3.0" in why["dtls13-ecdsa-rpk", "wolfssl"]
+    assert "it is under GPL-3.0" in why["dtls13-ecdsa-rpk", "wolfssl-dtls"]
     assert handshakes("--licence", "any")["recommendation"]["variant"].startswith("asm")
     assert handshakes("--algorithm", "dtls12-psk")["recommendation"]["library"] == "tinydtls"
     assert handshakes("--post-quantum")["recommendation"]["algorithm"] == "dtls13-hybrid-rpk"
@@ -100,7 +100,8 @@ def test_a_handshake_is_chosen_by_the_same_rules():
 def test_a_handshake_bears_the_leaks_of_its_curve():
     tiny = handshakes("--algorithm", "dtls12-ecdsa-rpk")["recommendation"]
     assert tiny["timing"] == "varies with the secret"
-    mbed = handshakes("--algorithm", "dtls12-ecdsa-x509", "--library", "mbedtls")["recommendation"]
+    slow = ("--board", "nucleo-l073rz", "--library", "mbedtls")
+    mbed = handshakes("--algorithm", "dtls12-ecdsa-x509", *slow)["recommendation"]
     assert "builds like it vary with the secret" in mbed["risks"]
 
 

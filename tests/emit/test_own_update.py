@@ -114,7 +114,7 @@ def test_any_changed_byte_and_any_cut_fails(tmp_path, keys, library):
     signer, app = new_signer(tmp_path / "signer", keys), tmp_path / "app"
     small = IMAGE[:2100]
     (signer / "firmware.bin").write_bytes(small)
-    pick(signer, "--emit", app, "--library", library, board="nucleo-l073rz")
+    pick(signer, "--emit", app, "--library", library, board="nrf52dk")
     signature = sign_as_the_readme_says(app, signer)
     wrong = [(flipped(small, at), signature) for at in range(len(small))]
     wrong += [(small, flipped(signature, at)) for at in range(len(signature))]
@@ -128,7 +128,7 @@ def test_ders_short_and_padded_numbers_are_read_and_other_encodings_are_not(tmp_
     secret = ecdsa.SigningKey.from_secret_exponent(26, ecdsa.NIST256p, hashlib.sha256)
     (tmp_path / "secret.pub").write_bytes(secret.verifying_key.to_der())
     (tmp_path / "firmware.bin").write_bytes(b"image")
-    pick(tmp_path, "--emit", tmp_path / "app", "--library", "bearssl", board="nucleo-l073rz")
+    pick(tmp_path, "--emit", tmp_path / "app", "--library", "bearssl", board="nrf52dk")
     (tmp_path / "app" / "image.sig").write_bytes(b"0")
     made = (secret.sign(b"image", sigencode=ecdsa.util.sigencode_der, k=k) for k in range(1, 1500))
     shapes = {(der[3], der[5 + der[3]]): der for der in made}
@@ -144,7 +144,9 @@ def test_ders_short_and_padded_numbers_are_read_and_other_encodings_are_not(tmp_
 def test_an_image_beyond_the_flash_is_said_to_need_an_external_one(tmp_path):
     signer, app = new_signer(tmp_path / "signer", KEYS["secp256r1"]), tmp_path / "app"
     assert "external flash" not in pick(signer)
-    assert "needs external flash" in pick(signer, "--emit", app, board="nucleo-l073rz")
+    assert "needs external flash" in pick(
+        signer, "--emit", app, "--library", "bearssl", board="nucleo-l073rz"
+    )
     sign_as_the_readme_says(app, signer)
     assert "undefined reference to `update_read'" in make(app).stderr
     tried = answer(signer, "--signature", app / "image.sig", board="nucleo-l073rz")
@@ -290,3 +292,9 @@ def test_mbed_tls_is_not_offered_for_a_tree_that_it_would_refuse(keys):
 )
 def test_options_that_contradict_the_files_are_refused(keys, options, cause):
     assert cause in pick(keys, *options.split(), status=2)
+
+
+def test_a_library_from_riot_is_not_chosen_for_a_trial(keys):
+    (keys / "any.sig").write_bytes(b"0")
+    output = pick(keys, "--library", "tinycrypt", "--signature", keys / "any.sig", status=1)
+    assert "cannot run code that comes from RIOT" in " ".join(output.split())

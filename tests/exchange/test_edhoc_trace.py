@@ -26,7 +26,7 @@ Y = bytes.fromhex("e2f4126777205e853b437d6eaca1e1f753cdcc3e2c69fa884b0a1a640977e
 @pytest.fixture(scope="module")
 def trace():
     text = "".join((source_folder(LAKERS) / name).read_text() for name in ("lib.rs", "edhoc.rs"))
-    found = re.findall(r'const (\w+):[^=]+=\s*&?(?:hex!\()?\s*"([0-9a-fA-F]+)"', text)
+    found = re.findall(r'const (\w+) ?:[^=]+=\s*&?(?:hex!\()?\s*"([0-9a-fA-F]+)"', text)
     return {name.removesuffix("_TV"): bytes.fromhex(value) for name, value in found}
 
 

@@ -32,8 +32,8 @@ EVERY = [
 PSK = ("pkg_tinydtls", "dtls12-psk")
 STARTERS = {
     PSK: (openssl, "start_openssl"),
-    ("pkg_wolfssl", "dtls12-ecdsa-x509"): (openssl, "start_openssl"),
-    ("pkg_wolfssl", "dtls13-ecdsa-rpk"): (wolfssl, "start_wolfssl"),
+    ("pkg_wolfssl-dtls", "dtls12-ecdsa-x509"): (openssl, "start_openssl"),
+    ("pkg_wolfssl-dtls", "dtls13-ecdsa-rpk"): (wolfssl, "start_wolfssl"),
     ("pkg_lakers", "edhoc"): (edhoc, "start_edhoc"),
 }
 
@@ -77,7 +77,7 @@ def change_server(monkeypatch):
 @pytest.mark.parametrize("board", ["nucleo-f446re", "nucleo-l073rz"])
 @pytest.mark.parametrize(("app", "algorithm"), EVERY)
 def test_each_handshake_completes_where_it_fits(tmp_path, board, app, algorithm):
-    is_tight = (board, app) == ("nucleo-l073rz", "pkg_wolfssl")
+    is_tight = (board, app) == ("nucleo-l073rz", "pkg_wolfssl-dtls")
     whole, flights, output = measured(
         tmp_path, board, app, algorithm, *(["--variant", "small"] if is_tight else [])
     )
@@ -131,7 +131,7 @@ def test_a_handshake_without_data_after_it_gets_no_figure(change_server, subject
     assert statuses(*subject) == {"check-failed"}
 
 
-@pytest.mark.parametrize("app", ["pkg_mbedtls-dtls", "pkg_wolfssl"])
+@pytest.mark.parametrize("app", ["pkg_mbedtls-dtls", "pkg_wolfssl-dtls"])
 def test_a_certificate_for_another_name_is_refused(change_server, app):
     def rename(server):
         server.credentials = replace(server.credentials, server_name=b"other.test")

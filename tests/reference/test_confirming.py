@@ -158,7 +158,8 @@ def test_an_algorithm_without_a_standard_is_left_to_the_board():
 
 def test_only_these_algorithms_have_no_reference():
     """LMS only verifies a signature that the host has made."""
-    assert set(shared_algorithms()) - standards.NAMES == {
+    primitives = {name for name, it in shared_algorithms().items() if not it.kind.is_whole_job}
+    assert primitives - standards.NAMES == {
         *("eddsa-blake2b", "hydro-sign", "hydro-kx-n", "hydro-hash", "hydro-secretbox"),
         *("lith-sign", "gimli-hash", "qdsa", "lms-h10-w2", "lms-h10-w4", "lms-h10-w8"),
     }

@@ -77,13 +77,16 @@ class Compiler:
     read: dict[str, str] = field(default_factory=dict)
     """The digests of all that it has read so far."""
 
+    def command(self, flags: Sequence[str]) -> list[str]:
+        return [self.toolchain.gcc, *self.flags, *flags, *self.toolchain.header_flags(), "-c"]
+
     def compile(
         self, files: Sequence[Path], flags: Sequence[str], cwd: Path = paths.HARNESS
     ) -> list[Path]:
         """An object for each file. `cwd` is where the assembler looks first, as with RIOT."""
         if not files:
             return []
-        command = [self.toolchain.gcc, *self.flags, *flags, *self.toolchain.header_flags(), "-c"]
+        command = self.command(flags)
         names = list(map(str, (cwd, *files)))
         key = fingerprint(self.toolchain.identity(), command, names, search_variables())
         folder = paths.cache_dir() / "objects" / key
@@ -218,25 +221,30 @@ def _link_flags(recipe: Recipe) -> list[str]:
 
 def link_bare(
     recipe: Recipe,
-    files: Sequence[Path],
+    kept: tuple[Sequence[Path], Path],
+    passing: tuple[Sequence[Path], Path],
     flags: Sequence[str],
     libraries: Sequence[str],
     stack_bytes: int,
-    folder: Path,
 ) -> Path:
-    """A program with its own `main`, in `folder`. It gets the start-up code, and no harness."""
-    toolchain = _toolchain(recipe)
-    start_up = [STANDALONE_PORT / "runtime.c", *matching(toolchain.folder, "*.c")]
+    """A program with its own `main`. It gets the start-up code, and no harness.
+
+    Each pair is files with their folder. The objects of `kept` go into the cache, and those of
+    `passing` into its folder, as does the image.
+    """
+    toolchain, (own, folder) = _toolchain(recipe), passing
     common = [*recipe.board.flags, *_RIOT_CFLAGS]
-    command = [toolchain.gcc, *common, *toolchain.cflags, f"-{naming(recipe, {}).level}", *flags]
-    command += [f"-I{STANDALONE_PORT}", *toolchain.header_flags(), "-c"]
-    objects = _compile_all(command, [*files, *start_up], folder, folder, toolchain.family).written
+    level = f"-{naming(recipe, {}).level}"
+    compiler = Compiler(toolchain, (*common, *toolchain.cflags, level, f"-I{STANDALONE_PORT}"))
+    start_up = [STANDALONE_PORT / "runtime.c", *matching(toolchain.folder, "*.c")]
+    objects = compiler.compile([*kept[0], *start_up], flags, kept[1])
+    receipt = _compile_all(compiler.command(flags), own, folder, folder, toolchain.family)
     image, linker = folder / "bare.elf", toolchain.linker
     stack = f"-Wl,--defsym=bench_stack_bytes={stack_bytes}"
-    inputs = [*objects, *_link_flags(recipe), *libraries]
+    inputs: list[str | Path] = [*objects, *receipt.written, *_link_flags(recipe), *libraries]
     finished = run_program([linker.gcc, stack, *common, *linker.cflags, *inputs, "-o", image])
     if not finished.ok:
-        raise BuildFailed(finished, folder.with_name("bare.log"))
+        raise BuildFailed(finished, kept[1].with_suffix(".log"))
     return image
 
 

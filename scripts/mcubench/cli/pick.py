@@ -166,9 +166,8 @@ def pick_command(
 
         ending, trial = deliver(advice.question, winner, own, folder)
     if form == "json":
-        click.echo(
-            as_json(advice, {"signature": trial.values} if trial else {}, is_complete=is_complete)
-        )
+        tried = {"signature": trial.values} if trial else {}
+        click.echo(as_json(advice, is_complete=is_complete, **tried))
         for line in ending:
             click.echo(line, err=True)
     else:

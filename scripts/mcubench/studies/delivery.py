@@ -45,7 +45,9 @@ def with_own_files(
         return question, None
     signed = read_public_file(signature, "--signature") if signature else None
     own = OwnUpdate(signer, question.message_bytes or 0, content, signed)
-    return replace(question, signer=signer, algorithms=(signer.algorithm,)), own
+    return replace(
+        question, signer=signer, algorithms=(signer.algorithm,), without_riot=bool(signed)
+    ), own
 
 
 def _verdict(trial: Trial, own: OwnUpdate) -> str:

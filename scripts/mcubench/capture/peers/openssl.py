@@ -20,7 +20,7 @@ from mcubench.capture.peers.server import (
     PATIENCE_S,
     Credentials,
     Key,
-    Program,
+    Piped,
     Server,
     new_key,
     reversed_line,
@@ -101,7 +101,7 @@ def _version() -> str:
 
 
 class _OpenSsl:
-    def __init__(self, credentials: Credentials, process: Program, link: socket.socket) -> None:
+    def __init__(self, credentials: Credentials, process: Piped, link: socket.socket) -> None:
         self.program, self.credentials = _version(), credentials
         self._process, self._link = process, link
         self._heard: set[bytes] = set()
@@ -159,7 +159,7 @@ class _OpenSsl:
         return b""
 
 
-def _port(process: Program) -> int:
+def _port(process: Piped) -> int:
     said = b""
     for line in process.lines():
         if found := re.fullmatch(rb"ACCEPT \S+:(\d+)", line):

@@ -62,8 +62,8 @@ def point_of(key: Key) -> bytes:
     )
 
 
-class Program:
-    """Its standard input, and its output with deadlines."""
+class Piped:
+    """A running program's standard input, and its output with deadlines."""
 
     def __init__(self, process: "subprocess.Popen[bytes]") -> None:
         assert process.stdin
@@ -92,7 +92,7 @@ class Program:
 
 
 @contextmanager
-def running(command: Sequence[str | Path], cwd: Path | None = None) -> Iterator[Program]:
+def running(command: Sequence[str | Path], cwd: Path | None = None) -> Iterator[Piped]:
     try:
         process = subprocess.Popen(
             command,
@@ -107,6 +107,6 @@ def running(command: Sequence[str | Path], cwd: Path | None = None) -> Iterator[
         raise NoFigures(NEEDS_TOOLCHAIN, message) from error
     with process:
         try:
-            yield Program(process)
+            yield Piped(process)
         finally:
             process.kill()

@@ -19,7 +19,7 @@ from mcubench.build.sources import source_folder
 from mcubench.capture.peers.server import (
     Credentials,
     Key,
-    Program,
+    Piped,
     Server,
     new_key,
     point_of,
@@ -34,7 +34,7 @@ from mcubench.processes import run_program
 from mcubench.results.statuses import NEEDS_TOOLCHAIN
 
 _OWN = Path(__file__).with_name("wolfssl_server")
-_LENDER = "pkg_wolfssl"
+_LENDER = "pkg_wolfssl-dtls"
 _FILES = {
     "src": "dtls dtls13 internal keys ssl tls tls13 wolfio",
     "wolfcrypt/src": "aes asn coding ecc hash hmac kdf memory random sha256 sha3 sp_c32 sp_int "
@@ -69,7 +69,7 @@ def _key_info(key: Key) -> bytes:
 
 
 class _WolfSsl:
-    def __init__(self, credentials: Credentials, process: Program) -> None:
+    def __init__(self, credentials: Credentials, process: Piped) -> None:
         self.program, self.credentials = f"wolfSSL-{find_application(_LENDER).version}", credentials
         self._process = process
 

@@ -1,7 +1,7 @@
 """Every choice: in tables for `--all`, and as JSON for scripts."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import click
@@ -123,7 +123,7 @@ def _values(advice: Advice, choice: Choice) -> dict[str, object]:
     return values
 
 
-def as_json(advice: Advice, more: Mapping[str, object], *, is_complete: bool) -> str:
+def as_json(advice: Advice, *, is_complete: bool, **more: object) -> str:
     ranking = advice.ranking
 
     def listed(rated: Sequence[Rated]) -> list[dict[str, object]]:

@@ -50,6 +50,8 @@ class Question:
     prefer: str = "time"
     signer: "Signer | None" = None
     """The user's own key, for an update."""
+    without_riot: bool = False
+    """The choice is to be built here, so its code cannot come from RIOT."""
 
 
 def _quantity(text: str, units: Mapping[str, int], example: str) -> Decimal:

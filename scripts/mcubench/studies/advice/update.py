@@ -17,6 +17,7 @@ from mcubench.studies.advice.question import UPDATE, Question
 from mcubench.studies.advice.ranking import firsts, select
 from mcubench.studies.advice.verdicts import Verdicts
 from mcubench.studies.emit.facts import emit_facts
+from mcubench.studies.emit.footprint import is_from_riot
 
 HASH = "sha256"
 _NO_HASH = "no SHA-256 was measured that can be built with it"
@@ -135,6 +136,8 @@ def _for_key(question: Question, choice: Choice) -> Choice:
     """An LMS key need not be of the very set that was measured."""
     if not (signer := question.signer):
         return choice
+    if question.without_riot and is_from_riot(choice.record):
+        return replace(choice, missing="--signature cannot run code that comes from RIOT")
     algorithm = structs.replace(choice.algorithm, output_bytes=signer.signature_bytes)
     is_refused = signer.has_other_height and choice.record.app in emit_facts().only_measured_height
     refusal = f"it does not take a tree of height {signer.height}" if is_refused else ""
@@ -155,6 +158,7 @@ def updates(question: Question, records: Sequence[Record], verdicts: Verdicts) -
     verifying, hashing = parts(question)
     on_board = [record for record in records if record.board == question.board]
     hashes = gather(hashing, records)[0]
+    hashes = [it for it in hashes if not (question.without_riot and is_from_riot(it.record))]
     hashes = [it for it in hashes if it.record.library in question.libraries] or hashes
     size = question.message_bytes or 0
     times = {id(it): _hashing_us(it.record, on_board, size) for it in hashes if not it.missing}

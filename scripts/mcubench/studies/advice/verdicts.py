@@ -202,12 +202,11 @@ class Verdicts:
         found = self._read(CHECKS, "checks.csv", CHECKS.read_all)
         return grouped((it for it in found if it.status == OK), lambda it: it.app)
 
-    def _of_handshake(self, record: Record) -> Judgement:
+    def _of_handshake(self, record: Record, primitive: str) -> Judgement:
         """It cannot be traced, but the same source's primitives may have been."""
-        application, algorithm = application_of(record), all_algorithms().get(record.algorithm)
+        application = application_of(record)
         if application and record.algorithm in application.varies:
             return Judgement(VARIES, application.varies[record.algorithm])
-        primitive = algorithm.built_on if algorithm else ""
         if other := application and _with_same_source(application, primitive):
             row = replace(record, app=other.name, library=other.library, algorithm=primitive)
             for operation in ("keygen", "sign", "shared-secret"):
@@ -218,8 +217,9 @@ class Verdicts:
         return Judgement(NOT_EXAMINED)
 
     def timing(self, record: Record) -> Judgement:
-        if record.operation == HANDSHAKE or record.sent_bytes is not None:
-            return self._of_handshake(record)
+        algorithm = all_algorithms().get(record.algorithm)
+        if algorithm and algorithm.kind.name == HANDSHAKE:
+            return self._of_handshake(record, algorithm.built_on)
         if _WITH_SECRETS.isdisjoint(_operations(record)):
             return Judgement(NO_SECRET)
         each = [

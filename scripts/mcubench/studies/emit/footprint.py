@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mcubench.catalogue.algorithms import Algorithm
 from mcubench.catalogue.boards import Board
+from mcubench.catalogue.firmwares import main_firmware
 from mcubench.results.choosing import DIGEST, application_of, flash_needed, static_ram
 from mcubench.results.record import Record
 from mcubench.studies.emit.facts import emit_facts
@@ -14,6 +15,13 @@ VERIFY, UPDATE = "verify", "update"
 _AGREEMENT = "key-agreement"
 _HASH_STATE_BYTES = 448
 _MESSAGE_COPIES = {"aead": 3, "cipher": 3, "signature": 1, "mac": 1, "hash": 1}
+
+
+def is_from_riot(record: Record) -> bool:
+    """Whether RIOT supplies the library. Otherwise an emitted application gets a copy of it."""
+    application = application_of(record)
+    is_in_riot = application and (application.riot.package or application.standalone is None)
+    return record.firmware == main_firmware() and bool(is_in_riot)
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,11 @@ from mcubench.build.includes import SelfContained
 from mcubench.build.own_sources import matching
 from mcubench.catalogue.applications import Application
 from mcubench.catalogue.boards import find_board
-from mcubench.catalogue.firmwares import main_firmware
 from mcubench.errors import BenchError
 from mcubench.processes import run_program
 from mcubench.results.record import Record
 from mcubench.studies.emit.facts import TEMPLATES
+from mcubench.studies.emit.footprint import is_from_riot
 
 _VARIABLES = ("USEPKG", "USEMODULE", "PSEUDOMODULES", "CFLAGS", "LINKFLAGS")
 _SHARED = paths.HARNESS / "include"
@@ -34,7 +34,6 @@ class Needed:
     """Lines of the Makefile for a package's own build."""
     checks: list[str] = field(default_factory=list)
     """Blocks of the Makefile that need RIOTBASE."""
-    is_from_riot: bool = False
 
     def add(self, name: str, *words: str) -> None:
         self.variables[name] = list(dict.fromkeys([*self.variables.get(name, ()), *words]))
@@ -154,9 +153,7 @@ def add_library(
 ) -> None:
     """A row that was measured without RIOT's package gets the source that it had."""
     variables = _own_variables(application, record, scratch)
-    is_copied = "registry" in variables["USEPKG"] or record.firmware != main_firmware()
-    is_copied |= application.is_crate
-    needed.is_from_riot |= not is_copied
+    is_copied = not is_from_riot(record)
     if is_copied:
         variables["USEPKG"] = variables["PSEUDOMODULES"] = []
     for name, words in variables.items():

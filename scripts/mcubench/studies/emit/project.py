@@ -80,8 +80,6 @@ class Project:
     variables: Mapping[str, Sequence[str]]
     """What its Makefile adds to."""
     stack_bytes: int
-    needs_riot: bool
-    """Whether RIOT supplies a library, beside the system."""
 
 
 def emitted_application(record: Record) -> Application:
@@ -189,7 +187,7 @@ def _project(
     texts["Makefile"] = "\n".join(_makefile(record, needed, stack_bytes, lines))
     files = {name: text.encode() for name, text in texts.items()} | needed.files
     notes = list(dict.fromkeys(needed.notes))
-    return Project(files, notes, needed.variables, stack_bytes, needed.is_from_riot)
+    return Project(files, notes, needed.variables, stack_bytes)
 
 
 def project(

@@ -15,13 +15,13 @@ from mcubench.build.standalone import link_bare
 from mcubench.catalogue.boards import Board, find_board
 from mcubench.catalogue.compilers import CLANG, family_of
 from mcubench.errors import BenchError, UsageError
-from mcubench.files import partial_path, write_atomically
+from mcubench.files import fingerprint, partial_path, write_atomically
 from mcubench.processes import check_stopping
 from mcubench.reference import standards
 from mcubench.results.record import VIRTUAL, Record
 from mcubench.studies.emit.facts import TEMPLATES
 from mcubench.studies.emit.project import Project, emitted_application
-from mcubench.studies.emit.update import OwnUpdate
+from mcubench.studies.emit.update import IMAGE_FILE, KEY_FILE, SIGNATURE_FILE, OwnUpdate
 from mcubench.virtual.emulators import VirtualFault, start_board
 
 _OWN = TEMPLATES / "trial"
@@ -51,20 +51,15 @@ def _with_room_for(board: Board, update: OwnUpdate) -> Board:
     )
 
 
-def _check_possible(project: Project, board: Board) -> None:
-    board.require_virtual()
-    if board.arch == "avr":
-        raise UsageError("--signature needs an Arm or RISC-V board")
-    if project.needs_riot:
-        raise UsageError(
-            "--signature cannot run this choice, because its code comes from RIOT. Name another "
-            "--library, or leave out --signature and follow the README that --emit writes."
-        )
-
-
-def _build(project: Project, rows: tuple[Record, ...], board: Board, folder: Path) -> Path:
+def _build(project: Project, rows: tuple[Record, ...], board: Board, scratch: Path) -> Path:
+    """The code stays in the cache, to be compiled only once. The user's image does not."""
+    theirs = (IMAGE_FILE, SIGNATURE_FILE, KEY_FILE, "update.c")
+    code = {name: content for name, content in project.files.items() if name not in theirs}
+    folder = paths.cache_dir() / "trials" / fingerprint(sorted(code.items()))
     for name, content in project.files.items():
-        write_atomically(folder / name, content)
+        path = (scratch if name in theirs else folder) / name
+        if not path.is_file() or path.read_bytes() != content:
+            write_atomically(path, content)
     record, application = rows[0], emitted_application(rows[0])
     compiler = CLANG if family_of(record.compiler) == CLANG else ""
     recipe = Recipe(board, application, record.variant, STANDALONE, compiler=compiler)
@@ -75,11 +70,11 @@ def _build(project: Project, rows: tuple[Record, ...], board: Board, folder: Pat
     crate = build_crate(application, record.variant, board.flags) if application.is_crate else None
     return link_bare(
         recipe,
-        [*files, _OWN / "main.c"],
+        (files, folder),
+        ([scratch / "update.c", _OWN / "main.c"], scratch),
         [*flags, f"-I{_OWN}"],
         crate.link_flags if crate else [],
         project.stack_bytes,
-        folder,
     )
 
 
@@ -87,7 +82,9 @@ def try_update(project: Project, rows: tuple[Record, ...], update: OwnUpdate) ->
     """The project's own files and flags, without RIOT around them."""
     record = rows[0]
     board = find_board(record.board)
-    _check_possible(project, board)
+    board.require_virtual()
+    if board.arch == "avr":
+        raise UsageError("--signature needs an Arm or RISC-V board")
     board = _with_room_for(board, update)
     scratch = paths.cache_dir() / "trials"
     scratch.mkdir(parents=True, exist_ok=True)

@@ -16,7 +16,7 @@ from mcubench.studies.emit.library import Needed
 from mcubench.studies.emit.signer import Signer
 
 FOLDER = TEMPLATES / "update"
-IMAGE_FILE, SIGNATURE_FILE = "image.bin", "image.sig"
+IMAGE_FILE, SIGNATURE_FILE, KEY_FILE = "image.bin", "image.sig", "public_key.h"
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def add_update(own: OwnUpdate | None, algorithm: Algorithm, board: Board, needed
     key = arrays({"public_key": update.signer.public_key})
     needed.files |= {
         **{name: (FOLDER / name).read_bytes() for name in ("update.c", "update.h")},
-        "public_key.h": header(comment, "#include <stdint.h>", *kind, *key).encode(),
+        KEY_FILE: header(comment, "#include <stdint.h>", *kind, *key).encode(),
         "README.md": _readme(update, board, is_example=not own).encode(),
     }
     given = {IMAGE_FILE: update.image, SIGNATURE_FILE: update.signature}

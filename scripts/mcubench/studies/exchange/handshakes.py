@@ -137,7 +137,7 @@ def air_table(found: Iterable[Handshake]) -> TextTable:
 
 def _other_end(it: Handshake) -> str:
     server = it.algorithm.server
-    if server.lower() == it.whole.library:
+    if it.whole.library.startswith(server.lower()):
         return f"{server}: the same library, so no independent check"
     return "mcubench's own, which follows RFC 9529's trace" if server == "mcubench" else server
 
