@@ -3,9 +3,11 @@
 import time
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+from mcubench.build.sources import source_folder
 from mcubench.capture.conversation import capture
 from mcubench.capture.emulated import EmulatedTarget
 from mcubench.capture.peers import edhoc, openssl, wolfssl
@@ -14,6 +16,7 @@ from mcubench.capture.serial_port import Port, capture_port
 from mcubench.capture.target import Request
 from mcubench.catalogue.applications import all_applications
 from mcubench.catalogue.boards import find_board
+from mcubench.processes import run_program
 from mcubench.results.table import read_csv
 from mcubench.studies.exchange import air
 from mcubench.virtual.board import VirtualBoard
@@ -186,3 +189,11 @@ def test_over_a_serial_port_damaged_bytes_are_not_the_librarys_fault(tmp_path):
     assert spoiled
     assert result.failure is None
     assert (result.records()[-1].operation, result.records()[-1].runs) == ("handshake", 2)
+
+
+def test_the_hosts_server_compiles_without_a_warning():
+    own = Path(wolfssl.__file__).with_name("wolfssl_server")
+    library = source_folder(all_applications()["pkg_wolfssl-dtls"].standalone[0].archive)
+    flags = ("-Wall", "-Wextra", "-Werror", "-fsyntax-only", "-DWOLFSSL_USER_SETTINGS")
+    done = run_program(["cc", *flags, f"-I{own}", f"-isystem{library}", own / "server.c"])
+    assert done.ok, done.output

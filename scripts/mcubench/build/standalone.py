@@ -238,7 +238,9 @@ def link_bare(
     compiler = Compiler(toolchain, (*common, *toolchain.cflags, level, f"-I{STANDALONE_PORT}"))
     start_up = [STANDALONE_PORT / "runtime.c", *matching(toolchain.folder, "*.c")]
     objects = compiler.compile([*kept[0], *start_up], flags, kept[1])
-    receipt = _compile_all(compiler.command(flags), own, folder, folder, toolchain.family)
+    receipt = _compile_all(
+        compiler.command([*flags, *_WARNINGS]), own, folder, folder, toolchain.family
+    )
     image, linker = folder / "bare.elf", toolchain.linker
     stack = f"-Wl,--defsym=bench_stack_bytes={stack_bytes}"
     inputs: list[str | Path] = [*objects, *receipt.written, *_link_flags(recipe), *libraries]

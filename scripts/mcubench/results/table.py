@@ -278,6 +278,8 @@ def _record(row: dict[str, str], line: int) -> Record:
 
 def _may_be_cut(record: Record, column: str) -> bool:
     """Whether that cell could have lost its last characters."""
+    if column == "received_bytes":
+        return record.sent_bytes is not None
     if column == "p95_us":
         return (record.runs or 0) >= PERCENTILE_RUNS
     if column != "instructions":
