@@ -8,6 +8,7 @@ from textwrap import fill
 import ecdsa
 
 from mcubench.catalogue.algorithms import Algorithm
+from mcubench.catalogue.applications import MANIFEST
 from mcubench.catalogue.boards import Board
 from mcubench.reference.standards import CURVES
 from mcubench.studies.emit.examples import IMAGE, arrays, header, key_and_signature
@@ -41,7 +42,7 @@ def _example(algorithm: Algorithm) -> OwnUpdate:
     return OwnUpdate(Signer(algorithm.name, key, len(signature)), len(IMAGE), IMAGE, signature)
 
 
-def _readme(update: OwnUpdate, board: Board, is_example: bool) -> str:
+def _readme(update: OwnUpdate, board: Board, *, is_example: bool, has_crate: bool) -> str:
     name = "ecdsa" if update.signer.algorithm in CURVES else update.signer.algorithm
     ways = emit_facts().signing
     signing = next((way for start, way in ways.items() if name.startswith(start)), ways["other"])
@@ -57,6 +58,8 @@ def _readme(update: OwnUpdate, board: Board, is_example: bool) -> str:
             f"The image is too large for the flash of {board.name}, so the firmware does not hold "
             "it. It does not link until you write an `update_read()` for your external flash."
         )
+    if has_crate:
+        place += " Building needs cargo, with the Rust target that the Makefile names."
     words = {
         "@KEY@": fill(key, 100),
         "@SIGNING@": fill(signing.about, 100),
@@ -72,10 +75,12 @@ def add_update(own: OwnUpdate | None, algorithm: Algorithm, board: Board, needed
     kind = ["#define UPDATE_IS_ECDSA"] if algorithm.name in CURVES else []
     comment = "The public key of whoever signs updates" if own else "An example: see README.md"
     key = arrays({"public_key": update.signer.public_key})
+    has_crate = f"crate/{MANIFEST}" in needed.files
+    readme = _readme(update, board, is_example=not own, has_crate=has_crate)
     needed.files |= {
         **{name: (FOLDER / name).read_bytes() for name in ("update.c", "update.h")},
         KEY_FILE: header(comment, "#include <stdint.h>", *kind, *key).encode(),
-        "README.md": _readme(update, board, is_example=not own).encode(),
+        "README.md": readme.encode(),
     }
     given = {IMAGE_FILE: update.image, SIGNATURE_FILE: update.signature}
     needed.files |= {name: content for name, content in given.items() if content}
