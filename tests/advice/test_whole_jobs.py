@@ -121,3 +121,13 @@ def test_a_datagram_is_cut_into_frames(payload, on_air):
 def test_a_message_size_does_not_reach_suit_whose_images_are_signed():
     (job,) = virtual_jobs(Selection(("nucleo-l053r8",), (suit.APP,), sizes=(32768,)))
     assert (job.request.sizes, job.recipe.message_max) == ((), 1024)
+
+
+def test_a_handshakes_air_time_counts_one_firmwares_flights(reference, tmp_path):
+    rows = [it for it in read_csv(reference, ["nucleo-f446re"]) if it.app == "pkg_lakers"]
+    twice = [*rows, *(replace(it, firmware="riot") for it in rows)]
+    output = run_command("pick", *HANDSHAKE, "--results", csv_file(tmp_path / "a.csv", twice))
+    assert "5.73 ms on IEEE 802.15.4" in output
+    bare = [replace(it, sent_bytes=None, received_bytes=None) for it in rows]
+    output = run_command("pick", *HANDSHAKE, "--results", csv_file(tmp_path / "b.csv", bare))
+    assert "on the air" not in output

@@ -1,4 +1,5 @@
-/* Takes the place of an emitted update's main.c on a virtual board. It sends the verdict and the time. */
+/* Takes the place of an emitted update's main.c on a virtual board. It sends the verdict and the
+ * time. */
 
 #include "platform.h"
 #include "update.h"
@@ -20,8 +21,8 @@ const uint8_t *update_read(uint32_t offset, size_t size)
 int main(void)
 {
     const uint32_t start_us = BENCH_PLATFORM->micros_low;
-    const bool is_valid =
-        update_is_signed((uint32_t)(image_end - image), signature, (size_t)(signature_end - signature));
+    const bool is_valid = update_is_signed((uint32_t)(image_end - image), signature,
+                                           (size_t)(signature_end - signature));
     const uint32_t time_us = BENCH_PLATFORM->micros_low - start_us;
     BENCH_PLATFORM->console = is_valid;
     for (unsigned shift = 0; shift < 32; shift += 8) {

@@ -9,7 +9,7 @@ from mcubench.catalogue.boards import all_boards
 from mcubench.catalogue.compilers import GCC, family_of
 from mcubench.report import units
 from mcubench.results.choosing import HANDSHAKE, application_of
-from mcubench.results.keys import grouped
+from mcubench.results.keys import grouped, same_line
 from mcubench.results.record import Record
 from mcubench.results.statuses import INCONCLUSIVE
 from mcubench.studies.advice.asking import Advice
@@ -130,7 +130,9 @@ def _about_update(advice: Advice, update: Update) -> Iterator[tuple[str, str]]:
 def _about_handshake(choice: Choice) -> Iterator[tuple[str, str]]:
     record = choice.record
     yield "protocol", choice.algorithm.about
-    sizes = datagram_sizes(choice.others)
+    sizes = datagram_sizes(row for row in choice.others if same_line(row) == same_line(record))
+    if not sizes or record.sent_bytes is None:
+        return
     air = {"IEEE 802.15.4": sum(map(fragmented_802154_s, sizes))}
     air["LoRa SF7"] = sum(lorawan_s(size, 7) for size in sizes)
     times = ", ".join(f"{units.duration(1e6 * it)} on {radio}" for radio, it in air.items())
